@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import rlcourse as rl
 from rlcourse.fast.episodic import exact, graph
-from rlcourse.storage import model
+from rlcourse.storage import matrix
 
 QUIT, SWIM = 0, 1
 
@@ -62,7 +62,7 @@ def assert_true_bound(table, ending_policy):
 @pytest.fixture(params=["NumPy alone", "SciPy"])
 def either_size(request, monkeypatch):
     if request.param == "SciPy":
-        monkeypatch.setattr(model, "SMALL_STATES", 0)
+        monkeypatch.setattr(matrix, "SMALL_STATES", 0)
 
 
 @pytest.mark.parametrize(("states", "up"), [(5, 0.1), (18, 0.1), (40, 0.3), (90, 0.4), (200, 0.1)])

@@ -124,7 +124,7 @@ def shared(rows):
     return matrix.Shared(rows[order], np.argsort(order))
 
 
-FORMS = [matrix.Ragged.dense, matrix.padded, matrix.ragged, matrix.Ragged.csr, shared]
+FORMS = [matrix.Ragged.dense, matrix.padded, matrix.ragged, shared]
 
 
 @pytest.mark.parametrize("form", FORMS)

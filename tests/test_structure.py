@@ -54,6 +54,7 @@ def test_textbook_models_satisfy_their_own_bellman_equation(name, scipy, monkeyp
     if not scipy:
         monkeypatch.delitem(sys.modules, "scipy.sparse")
         monkeypatch.setattr(matrix.Ragged, "csr", None)
+        monkeypatch.setattr(matrix, "kernels", None)
     world = rl.MDP.from_arrays(P, R)
     for gamma in (0, 0.9, 0.999):
         result = rl.solve(world, gamma)
@@ -115,8 +116,8 @@ def test_rows_wrongly_taken_for_equal_only_cost_time():
 
 
 @pytest.mark.parametrize("name", ["bus engine", "service queue"])
-def test_a_nearly_banded_model_needs_no_sparse_elimination(name):
-    with mock.patch("scipy.sparse.linalg.splu", side_effect=AssertionError("it is banded")):
+def test_a_model_in_a_line_needs_no_sparse_elimination(name):
+    with mock.patch("scipy.sparse.linalg.splu", side_effect=AssertionError("it is not needed")):
         assert rl.solve(rl.MDP.from_arrays(*arrays(name)), 0.9999).bound <= 1e-6
 
 
@@ -137,21 +138,13 @@ def test_large_values_are_rescued_where_rows_are_shared_or_dense(name):
 
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=100)
-@given(
-    below=st.integers(0, 4),
-    above=st.integers(0, 4),
-    hubs_into=st.integers(0, 3),
-    hubs_out=st.integers(0, 2),
-    seed=st.integers(0, 10**6),
-)
-def test_a_band_with_hubs_is_solved_as_numpy_solves_it(below, above, hubs_into, hubs_out, seed):
+@given(below=st.integers(0, 4), above=st.integers(0, 4), seed=st.integers(0, 10**6))
+def test_a_band_is_solved_as_numpy_solves_it(below, above, seed):
     rng, n = np.random.default_rng(seed), 150
     P = np.triu(np.tril(rng.random((n, n)), above), -below)
-    P[:, rng.integers(n, size=hubs_into)] = rng.random((n, hubs_into))
-    P[rng.integers(n, size=hubs_out)] = rng.random((hubs_out, n))
     P, r = P / P.sum(axis=1, keepdims=True), rng.normal(size=n)
     band = Banded(matrix.ragged(P))
-    assert band.below <= below and band.above <= above
+    assert (band.below, band.above) == (below, above)
     assert band.solve(0.99, r) == pytest.approx(np.linalg.solve(np.eye(n) - 0.99 * P, r))
 
 

@@ -11,9 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rlcourse.fast.banded import Banded
-from rlcourse.fast.picker import Patched
-from rlcourse.storage.matrix import Ragged, Shared, dense, ragged, scipy_is_loaded
-from rlcourse.storage.model import SMALL_STATES
+from rlcourse.storage.matrix import Ragged, Shared, dense, is_dense, ragged, scipy_may_be_used
 
 FEW_STATES = 100  # so few that nothing beats the plain way
 
@@ -31,25 +29,22 @@ def sweep_cost(P: Any) -> float:
     """The cost of one product with P, and of the little arithmetic that goes with it."""
     if isinstance(P, Shared):
         return sweep_cost(P.distinct) + 2 * P.shape[0]
-    if isinstance(P, Patched):
-        return sweep_cost(P.earlier)
     if isinstance(P, np.ndarray):
         return 3000 + P.size / 4
-    entries = P.nnz if hasattr(P, "nnz") else 2 * P.entries.size
-    return 6000 + entries + 2 * P.shape[0]
+    entries = P.entries.size * (1 if scipy_may_be_used(P.width) else 2)
+    return 4000 + entries + 2 * P.shape[0]
 
 
 def cheapest(P: Any, thorough: bool) -> Elimination:
     """Sparse elimination takes a while even to price, so only a `thorough` search includes it."""
     size = P.shape[0]
     best = Elimination(20_000 + 8 * size**2 + size**3 / 50, partial(_dense_inverse, P))
-    is_dense = isinstance(P.distinct if isinstance(P, Shared) else P, np.ndarray)
-    if size <= FEW_STATES or is_dense:
+    if size <= FEW_STATES or is_dense(P):
         return best
     P = ragged(P)
     if P.counts.max() <= 1:
         return Elimination(50_000 + 60 * size, lambda gamma: partial(_follow, P, gamma))
-    if size <= SMALL_STATES and not scipy_is_loaded():
+    if not scipy_may_be_used(size):
         return best
     if (band := Banded(P)).cost < best.cost:
         best = Elimination(band.cost, lambda gamma: partial(band.solve, gamma))

@@ -14,7 +14,7 @@ from rlcourse.fast.ordered import distances, make_blocks, sweep_blocks
 from rlcourse.fast.policies import PolicyIteration
 from rlcourse.fast.problem import Problem, Sweep
 from rlcourse.fast.rounding import Certificate, certify
-from rlcourse.storage.matrix import Shared, is_scipy, ragged
+from rlcourse.storage.matrix import Ragged, Shared, ragged
 
 Report = Callable[[float], None]
 Proposals = Generator[Certificate, None, Certificate]  # it returns the last that it yielded
@@ -36,7 +36,7 @@ def proposals(problem: Problem, aim: float, report: Report) -> Iterator[Certific
     # Sweeps and exact policy iteration now take turns, for each makes up for the other's weakness.
     V, sweep = found.values, problem.sweeper()
     patience = 24 + 4 * math.isqrt(world.n_states)  # sweeps to try before policy iteration
-    if not world.small and is_scipy(problem.operator):
+    if not world.small and isinstance(problem.operator, Ragged):
         distance = distances(problem, found.best - V, _reach(problem.gamma, found.residual, aim))
         blocks, depth = make_blocks(problem, distance), int(distance.max())
         sweep = partial(sweep_blocks, blocks)
@@ -53,19 +53,20 @@ def _reach(gamma: float, gain: float, aim: float) -> int:
 
 
 def _like_a_maze(problem: Problem) -> bool:
-    """Whether sweeps are the likeliest to win: each is cheap, and elimination is not."""
+    """Whether sweeps are the likeliest to win: each is cheap, and evaluating a policy is not."""
     world, P = problem.world, problem.operator
-    outcomes = P.nnz if is_scipy(P) else world.widest * P.shape[0]
+    outcomes = len(P.entries) if isinstance(P, Ragged) else world.widest * P.shape[0]
     if isinstance(P, Shared) or outcomes > 32 * world.n_states:
         return False
     if world.widest == 1 or world.n_states < 1000:
         return True
-    # States in a line make a narrow band. A sample of the moves will tell, if it is random:
-    # evenly spaced moves might all be of one kind, such as those with a flat battery.
+    # States in a line make a narrow band, and moves that all go one way need one sweep in place. A
+    # random sample will tell: evenly spaced moves might all be alike, with a flat battery, say.
     rows = np.random.default_rng(0).integers(P.shape[0], size=200)
     sample = ragged(world.chances[rows])
-    far = np.abs(sample.columns - rows[sample.rows()] % world.n_states) > 8
-    return bool((far & ~world.absorbing[sample.columns]).any())
+    ahead = sample.columns - rows[sample.rows()] % world.n_states
+    ahead = ahead[~world.absorbing[sample.columns]]
+    return bool((ahead > 8).any() and (ahead < -8).any())
 
 
 def _news_is_local(problem: Problem, found: Certificate) -> bool:
@@ -91,13 +92,12 @@ def _by_shortlists(problem: Problem, method: PolicyIteration) -> Proposals:
     """Solve with a few of the actions, back up with all of them, and choose a few again."""
     few = shortlist.first_list(problem)
     found = _start(few)
-    for _ in range(12):
-        enough = max(method.aim, found.residual / 1000)
+    for tries in range(1, 7):
         for rough in _while_falling(method.steps(few, found)):
-            if rough.residual <= max(enough, 8 * rough.rounding):
+            if rough.residual <= max(method.aim, 8 * rough.rounding):
                 break
         yield (whole := certify(problem, rough.values))
-        few = shortlist.next_list(problem, whole)
+        few = shortlist.next_list(problem, whole, tries)
         found = certify(few, whole.values)
     return whole
 

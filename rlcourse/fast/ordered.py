@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rlcourse.fast.problem import Problem
+from rlcourse.fast.strides import without_loops
 from rlcourse.storage.linear import lookahead
 
 CALL_COST = 5_000  # the outcomes that could be summed in the time it takes to call on one block
@@ -39,7 +40,7 @@ def distances(problem: Problem, gain: np.ndarray, reach: int) -> np.ndarray:
 
     world, P = problem.world, problem.operator
     n = world.n_states
-    into = csr_array((np.ones(P.nnz, bool), P.indices, P.indptr), P.shape).tocsc()
+    into = csr_array((np.ones(len(P.columns), bool), P.columns, P.first), P.shape).tocsc()
     gain = np.where(np.diff(into.indptr) > world.n_actions * world.absorbing, gain, -np.inf)
     # Search backwards from an extra state, number n, that all those states lead to.
     sources = np.flatnonzero(gain >= gain.max() / 2).astype(into.indices.dtype)
@@ -64,12 +65,12 @@ def make_blocks(problem: Problem, distance: np.ndarray) -> list[Block]:
     world, P = problem.world, problem.operator
     # More blocks mean fewer sweeps, but chance makes a few dozen necessary anyway.
     sweeps, depth = 2 if world.widest == 1 else 50, int(distance.max()) + 1
-    count = math.sqrt(depth * P.nnz / (sweeps * CALL_COST))
+    count = math.sqrt(depth * len(P.entries) / (sweeps * CALL_COST))
     count = min(math.ceil(count), depth, 256)
 
     # SciPy multiplies twice as fast when rows of equal length come together.
     kind = np.zeros(world.n_states, np.uint8)
-    for lengths in np.diff(P.indptr).reshape(world.n_actions, -1).astype(np.uint8):
+    for lengths in P.counts.reshape(world.n_actions, -1).astype(np.uint8):
         kind = 3 * kind + lengths
     states = np.flatnonzero(~world.absorbing)
     block = (distance[states] % count).astype(np.uint16)
@@ -79,13 +80,9 @@ def make_blocks(problem: Problem, distance: np.ndarray) -> list[Block]:
 
 
 def _block(problem: Problem, states: np.ndarray) -> Block:
-    """Each action is repeated until it leaves its state: a geometric series, in closed form."""
-    world, gamma = problem.world, problem.gamma
+    world = problem.world
     rows = (np.arange(world.n_actions)[:, None] * world.n_states + states).ravel()
     P = problem.operator[rows]
-    row = np.repeat(np.arange(len(rows)), np.diff(P.indptr))
-    loops = np.flatnonzero(P.indices == np.tile(states, world.n_actions).take(row))
-    repeats = 1 / (1 - gamma * np.bincount(row[loops], P.data[loops], len(rows)))
-    P.data[loops] = 0
-    P.data *= (gamma * repeats).take(row)
-    return Block(states, problem.rewards.take(rows) * repeats, P)
+    row, own = P.rows(), np.tile(states.astype(np.int32), world.n_actions)
+    repeats, onward = without_loops(P, row, P.columns == own.take(row), problem.gamma)
+    return Block(states, problem.rewards.take(rows) * repeats, onward)

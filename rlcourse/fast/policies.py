@@ -1,4 +1,7 @@
-"""Policy iteration, in which each policy is evaluated only as exactly as it deserves."""
+"""Policy iteration, in which each policy is evaluated only as exactly as it deserves.
+
+What is solved for is the change to the values: x = gain + gamma P x, where the gain is TV - V.
+"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -6,96 +9,86 @@ from typing import Any
 
 import numpy as np
 
-from rlcourse.fast.elimination import FEW_STATES, cheapest, sweep_cost
+from rlcourse.fast.attempt import Goal, levelled
+from rlcourse.fast.elimination import FEW_STATES, sweep_cost
 from rlcourse.fast.linear import LinearSolver, by_distinct_rows
-from rlcourse.fast.picker import Patched, RowPicker
+from rlcourse.fast.picker import RowPicker
 from rlcourse.fast.problem import Problem, first_true
-from rlcourse.fast.rounding import Certificate, certify
+from rlcourse.fast.rounding import UNIT, Certificate, certify
 from rlcourse.storage.linear import lookahead
 
-MOST_SWEEPS = 32  # for one policy
+MOST_SWEEPS = 32  # for one policy, and between two policies
+SLOW = 0.8  # sweeps are slow if each leaves more than this share of the error
+ROUND_COST = 300_000  # of the NumPy calls that go with any policy, however small
 
 
 class PolicyIteration:
     """Sweeps evaluate the policies until they prove slow. Then `LinearSolver` takes over."""
 
     def __init__(self, problem: Problem, aim: float, roughly: bool) -> None:
+        world = problem.world
         self.gamma, self.aim, self.roughly = problem.gamma, aim, roughly
-        self.sweeping = roughly and problem.world.widest > 1
-        self.patience: float | None = None  # how many more slow sweeps to make
-        self.ends = problem.world.can_end or problem.world.absorbing.any()
+        # Sweeps get two chances, as the first policy is short-sighted and may be unlike the rest.
+        self.chances = 2 if roughly and world.widest > 1 else 0
+        self.endless = not (world.can_end or world.absorbing.any())
         self.solver, self.first_spread = LinearSolver(problem.gamma), 0.0
+        self.cost = 0.0  # of the last evaluation
 
     def steps(self, problem: Problem, found: Certificate) -> Iterator[Certificate]:
         """The values of the greedy policy, again and again."""
-        picker, rows = RowPicker(problem.operator, self.roughly), np.zeros(0, int)
+        picker = RowPicker(problem.operator, self.roughly)
         while True:
             found = self._further_ahead(problem, found)
-            last, rows = rows, problem.world.rows(first_true(found.best == found.Q))
-            settled = not self.roughly or np.array_equal(rows, last)
-            evaluate = partial(
-                self._evaluate, self.aim if settled else self._enough(found), settled
-            )
-            P, r = picker.pick(rows), problem.rewards.take(rows)
-            found = certify(problem, by_distinct_rows(evaluate, P, r, found.best, self.gamma))
-            yield found
+            rows = problem.world.rows(first_true(found.best == found.Q))
+            gain = found.best - found.values
+            goal = self._goal(gain, found.size)
+            evaluate = partial(self._evaluate, goal)
+            change = by_distinct_rows(evaluate, picker.pick(rows), gain, self.gamma)
+            yield (found := certify(problem, found.values + change))
 
     def _further_ahead(self, problem: Problem, found: Certificate) -> Certificate:
-        """A few more sweeps find a better policy, and cost little beside an elimination."""
-        sweeps = min(int(self.solver.last_cost / sweep_cost(problem.operator) / 5), MOST_SWEEPS)
+        """Backups find a better policy too, so they get nearly as much time as an evaluation."""
+        backup = sweep_cost(problem.operator) + len(problem.rewards) + 10_000
+        sweeps = min(int(0.7 * (self.cost + ROUND_COST) / backup), MOST_SWEEPS)
         V = found.best
         for _ in range(sweeps - 1):
             V = np.maximum.reduce(problem.q_values(V))
         return certify(problem, V) if sweeps else found
 
-    def _enough(self, found: Certificate) -> float:
+    def _goal(self, gain: np.ndarray, size: float) -> Goal:
         """The nearer a policy is to its final form, the more exactly it is worth evaluating."""
-        spread = self._spread(found.best - found.values)
+        spread, finest = self._spread(gain), max(self.aim, UNIT * size)
         self.first_spread = self.first_spread or spread + self.aim
-        return max(self.aim, spread * min(0.05, spread / self.first_spread))
+        enough = spread * min(0.1, spread / self.first_spread)
+        # Three or four more digits cost less than another round would.
+        rough = self.roughly and enough > 5000 * finest
+        return Goal(enough if rough else finest, rough, self.endless)
 
-    def _evaluate(
-        self, enough: float, settled: bool, P: Any, r: np.ndarray, V: np.ndarray
-    ) -> np.ndarray:
-        if self.sweeping and len(r) > FEW_STATES:
-            V, spread = self._sweep(P, r, V, enough)
-            if spread <= enough or (self.sweeping and not settled):
-                return V
-        return self.solver.solve(P.whole() if isinstance(P, Patched) else P, r, V, enough / 2)
+    def _evaluate(self, goal: Goal, P: Any, gain: np.ndarray) -> np.ndarray:
+        x = np.zeros(len(gain))
+        if self.chances and len(gain) > FEW_STATES:
+            x, gain = self._sweep(P, gain, goal.residual)
+            if (self.chances and goal.rough) or np.abs(gain).max() <= goal.residual:
+                return x + gain
+        x += self.solver.solve(P, gain, goal)
+        self.cost = self.solver.last_cost
+        return x
 
-    def _sweep(
-        self, P: Any, r: np.ndarray, V: np.ndarray, enough: float
-    ) -> tuple[np.ndarray, float]:
-        """The values after some sweeps, and the spread of the last change."""
-        # Where rows are long, GMRES costs little more than sweeps, so it takes over sooner.
-        long_rows = sweep_cost(P) > 20_000 + 15 * len(r)
-        spreads, slow = [], 0.8 if long_rows else 0.975
+    def _sweep(self, P: Any, gain: np.ndarray, enough: float) -> tuple[np.ndarray, np.ndarray]:
+        """The change that some sweeps make, and the gain that is left. Six show the pace."""
+        x, spreads = gain, []
         for _ in range(MOST_SWEEPS // 2):
-            old = lookahead(r, P, V, self.gamma)
-            V = lookahead(r, P, old, self.gamma)
-            spreads.append(spread := self._spread(change := V - old))
-            if len(spreads) >= 4 and spread > spreads[-4] * slow**6:
-                self.sweeping = not long_rows and self._still_patient(P)
-            if spread <= enough or not self.sweeping:
+            old = lookahead(gain, P, x, self.gamma)
+            x = lookahead(gain, P, old, self.gamma)
+            spreads.append(spread := self._spread(left := x - old))
+            if spread <= (enough if len(spreads) >= 3 else self.aim):
                 break
-        if not self.ends:
-            # Where states mix quickly, the error is now nearly the same in every state. The last
-            # change tells how large it is, so it is simply added on (MacQueen, 1966).
-            V += self.gamma / (1 - self.gamma) * (change.min() + change.max()) / 2
-        return V, spread
-
-    def _still_patient(self, P: Any) -> bool:
-        """Slow sweeps still improve the policy, so some are worth making before an elimination."""
-        if self.patience is None:
-            cost = cheapest(P.whole() if isinstance(P, Patched) else P, thorough=False).cost
-            affordable = cost < 1000 * sweep_cost(P)
-            self.patience = cost / sweep_cost(P) / 3 if affordable else 0
-            self.solver.multiplying_won = not affordable
-            self.solver.lost_to = max(cost, 70 * sweep_cost(P)) if affordable else 0
-        self.patience -= 2
-        return self.patience > 20
+            if len(spreads) >= 3 and not spread < spreads[-3] * SLOW**4:
+                self.chances -= 1
+                break
+        return levelled(old, left, self.gamma) if self.endless else (old, left)
 
     def _spread(self, change: np.ndarray) -> float:
         """The part of a change that adding a constant can't remove."""
         low, high = float(np.minimum.reduce(change)), float(np.maximum.reduce(change))
-        return max(high, -low) if self.ends else high - low
+        return high - low if self.endless else max(high, -low)

@@ -6,13 +6,13 @@ The Bellman operator T is a gamma-contraction, so for any V, however it was foun
 """
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from rlcourse.fast.problem import Problem
-from rlcourse.storage.matrix import Shared
+from rlcourse.storage.matrix import Ragged, Shared
 from rlcourse.storage.model import largest
 from rlcourse.storage.outcomes import EPSILON
 
@@ -27,6 +27,7 @@ class Certificate(NamedTuple):
     values: np.ndarray
     Q: np.ndarray  # indexed [action, state]
     best: np.ndarray  # TV
+    size: float  # no value is larger, before the backup or after
     residual: float  # max |TV - V|, as computed
     rounding: float  # the most by which that can be wrong
     bound: float
@@ -45,7 +46,7 @@ def certify(problem: Problem, V: np.ndarray) -> Certificate:
     size = float(np.maximum.reduce(np.abs(V))) + residual
     rounding = backup_rounding(problem, size)
     bound = (residual + rounding) / shrinkage(problem)
-    return Certificate(V, Q, best, residual, rounding, bound)
+    return Certificate(V, Q, best, size, residual, rounding, bound)
 
 
 def backup_rounding(problem: Problem, size: float) -> float:
@@ -69,29 +70,42 @@ def recentre(problem: Problem, found: Certificate) -> tuple[np.ndarray, Problem,
     world, gamma, V = problem.world, problem.gamma, found.values
     # Each Q is within the bound of Q*, so a move that is far behind can't be optimal.
     rows = np.flatnonzero(lowest_tie(found.best, V) - 4 * found.bound <= found.Q)
-    P, spread = world.chances[rows], slice(None)
-    if isinstance(P, Shared):
-        P, spread = P.distinct, P.which
+    # An array is quicker, but unless it is the given chances themselves, some may have been added.
+    P, given = problem.operator, world.chances
+    is_array = isinstance(P, np.ndarray)
+    as_given = is_array and isinstance(given, Ragged) and np.may_share_memory(P, given.entries)
+    chances = P[rows] if as_given else given[rows]
     # With 26 bits each in the values and the probabilities, the large sum is exact.
     size = float(np.abs(V).max())
     grain = 2.0 ** max(np.frexp(size)[1] - 26, -900)
-    base, part = np.round(V / grain) * grain, replace(P, entries=P.entries + 2**26 - 2**26)
-    large = (part @ base)[spread]
-    np.subtract(P.entries, part.entries, out=part.entries)
-    small = (part @ base)[spread]
+    base = np.round(V / grain) * grain
+    large, small = _product_in_two_parts(chances, base)
     gain = (large - base[rows % len(V)]) - (1 - gamma) * large + gamma * small
     rewards = np.full(len(problem.rewards), -np.inf)
     rewards[rows] = problem.rewards[rows] + gain
     rest = replace(problem, rewards=rewards, largest_reward=largest(rewards), cancelled_reward=0)
-    if isinstance(problem.operator, np.ndarray):  # skip the long rows of moves that are ruled out
+    if is_array:  # skip the long rows of moves that are ruled out
         which = np.zeros(len(rewards), np.intp)
         which[rows] = np.arange(len(rows))
-        rest = replace(rest, operator=Shared(problem.operator[rows], which))
+        rest = replace(rest, operator=Shared(chances if as_given else P[rows], which))
 
     size += grain
     rounding = UNIT * (8 * (1 - gamma) * size + (world.widest + 8) * world.widest * grain)
     rounding += _reward_rounding(problem, size)
     return base, rest, rounding / shrinkage(problem) + EPSILON * size
+
+
+def _product_in_two_parts(P: Any, x: np.ndarray) -> np.ndarray:
+    """P @ x from the first 26 bits of each probability, and from the bits that are left."""
+    if isinstance(P, Shared):
+        return _product_in_two_parts(P.distinct, x)[:, P.which]
+    entries = P if isinstance(P, np.ndarray) else P.entries
+    part = entries + 2**26
+    part -= 2**26
+    matrix = part if isinstance(P, np.ndarray) else replace(P, entries=part)
+    large = matrix @ x
+    np.subtract(entries, part, out=part)
+    return np.array([large, matrix @ x])
 
 
 def _reward_rounding(problem: Problem, size: float) -> float:

@@ -1,25 +1,29 @@
 """Matrices of probabilities, each kept in the form that multiplies fastest.
 
-A form is a NumPy array, a SciPy CSR array, or one of the three classes here. Every form has
-`matrix @ vector`, `matrix[rows]` and `matrix.shape`. `ragged` turns any of them into a `Ragged`.
+A form is a NumPy array, or one of the three classes here. Every form has `matrix @ vector`,
+`matrix[rows]` and `matrix.shape`. `ragged` turns any of them into a `Ragged`.
 """
 
 import sys
 from dataclasses import dataclass, replace
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 
+from rlcourse.storage import kernels
 from rlcourse.storage.outcomes import spans, starts
 
+SMALL_STATES = 2_500  # a small world needs NumPy alone; a larger one uses SciPy
 TINY = 10_000  # with no more entries than this, skipping the zeros saves nothing
 
 
 @dataclass(frozen=True)
 class Ragged:
-    """A sparse matrix in NumPy alone. Row i is the slice first[i] : first[i + 1] of two arrays.
+    """A sparse matrix. Row i is the slice first[i] : first[i + 1] of two arrays.
 
-    A row may be empty, and may name a column more than once.
+    A row may be empty, and may name a column more than once. NumPy alone can do all but
+    `sweep_in_place` and `csr`, but SciPy's loops are quicker, so they are used where they may be.
     """
 
     first: np.ndarray
@@ -40,25 +44,49 @@ class Ragged:
         return np.repeat(np.arange(self.shape[0], dtype=np.int32), self.counts)
 
     def __matmul__(self, x: np.ndarray) -> np.ndarray:
+        if x.shape != (self.width,):
+            raise ValueError(f"{self.shape} @ {x.shape}")
+        product = np.zeros(len(self.first) - 1)
         if self._for_scipy():
-            return self.csr() @ x
-        product, filled = np.zeros(self.shape[0]), self.counts > 0
-        terms = self.entries * x.take(self.columns)
+            kernels.add_product(self._arrays(), x, product)
+            return product
+        terms, filled = self.entries * x.take(self.columns), self.counts > 0
         product[filled] = np.add.reduceat(terms, self.first[:-1][filled])
         return product
 
     def __getitem__(self, rows: np.ndarray) -> "Ragged":
-        if len(self.entries) * len(rows) > TINY * self.shape[0] and scipy_is_loaded():
-            return ragged(self.csr()[rows])
-        first, wanted = starts(self.first[rows + 1] - self.first[rows]), spans(self.first, rows)
+        if rows.min(initial=0) < 0:
+            raise IndexError(rows.min())
+        first = starts(self.first[1:].take(rows) - self.first.take(rows))
+        if self._for_scipy():
+            columns, entries = kernels.copy_rows(self._arrays(), rows, first[-1])
+            return Ragged(first, entries, columns, self.width)
+        wanted = spans(self.first, rows)
         return Ragged(first, self.entries.take(wanted), self.columns.take(wanted), self.width)
+
+    def only(self, kept: np.ndarray) -> "Ragged":
+        """The matrix with only the entries that `kept` marks. Any zeros among them may go too."""
+        if not self._for_scipy():
+            first = starts(kept).take(self.first)
+            return Ragged(first, self.entries[kept], self.columns[kept], self.width)
+        first, columns, entries = self.first.copy(), self.columns.copy(), self.entries * kept
+        kernels.drop_zeros((first, columns, entries), self.width)
+        return Ragged(first, entries[: first[-1]], columns[: first[-1]], self.width)
+
+    def sweep_in_place(self, x: np.ndarray) -> np.ndarray:
+        """For i = 0, 1, 2, ... in turn: x[i] += self[i] @ x. Returns x."""
+        if self.shape != 2 * x.shape:
+            raise ValueError(f"{self.shape} @ {x.shape}")
+        if len(self.entries):
+            kernels.add_product(self._arrays(), x, x)
+        return x
 
     def dense(self) -> np.ndarray:
         height, width = self.shape
         full = (self.counts == width).all()
         if full and (self.columns.reshape(self.shape) == np.arange(width, dtype=np.int32)).all():
             return self.entries.reshape(self.shape)
-        if self._for_scipy():
+        if len(self.entries) > TINY and self._for_scipy():
             return self.csr().toarray()
         cells = self.rows() * np.intp(width) + self.columns
         return np.bincount(cells, self.entries, height * width).reshape(height, width)
@@ -69,8 +97,11 @@ class Ragged:
 
         return csr_array((self.entries, self.columns, self.first), self.shape)
 
+    def _arrays(self) -> kernels.Arrays:
+        return self.first, self.columns, self.entries
+
     def _for_scipy(self) -> bool:
-        return len(self.entries) > TINY and scipy_is_loaded()
+        return scipy_may_be_used(self.width)
 
 
 @dataclass(frozen=True)
@@ -111,6 +142,8 @@ class Shared:
     def __getitem__(self, rows: np.ndarray) -> "Shared":
         """The distinct rows that are left come in the order of their first use."""
         which, number = self.which.take(rows), np.empty(self.distinct.shape[0], np.intp)
+        if len(rows) > 2 * self.shape[1] and len(rows) > 2 * len(number):  # few would be left out
+            return Shared(self.distinct, which)
         number[which[::-1]] = np.arange(len(which))[::-1]  # the last to be written stays
         kept = which[number.take(which) == np.arange(len(which))]
         number[kept] = np.arange(len(kept))
@@ -120,18 +153,18 @@ class Shared:
 def fastest(matrix: Any, small: bool) -> Any:
     """A `Ragged`, or a `Shared` of one, in its best form. If `small`, SciPy is not imported."""
     if isinstance(matrix, Shared):
-        return replace(
-            matrix, distinct=fastest(matrix.distinct, small or len(matrix.distinct.entries) <= TINY)
-        )
+        few = len(matrix.distinct.entries) <= TINY
+        return replace(matrix, distinct=fastest(matrix.distinct, small or few))
     size, (height, width) = len(matrix.entries), matrix.shape
-    if small and height * width <= TINY:
+    if height * width <= TINY:
         return matrix.dense()
-    if small and size <= 8 * height and matrix.counts.max() * height <= 4 * size:
+    if not small:
+        import_module("scipy.sparse")
+    scipy = not small or (size > TINY / 4 and scipy_is_loaded())
+    short = size <= (1 if scipy else 8) * height  # with one entry a row, NumPy beats SciPy
+    if small and short and matrix.counts.max() * height <= (1.1 if scipy else 4) * size:
         return padded(matrix)
-    scipy = not small or (size > TINY and scipy_is_loaded())
-    if height * width < (3 if scipy else 12) * size:
-        return matrix.dense()
-    return matrix.csr() if scipy else matrix
+    return matrix.dense() if height * width < (3 if scipy else 12) * size else matrix
 
 
 def padded(matrix: Ragged) -> Padded:
@@ -143,22 +176,24 @@ def padded(matrix: Ragged) -> Padded:
 
 
 def ragged(matrix: Any) -> Ragged:
-    """Any form as a `Ragged`, which may share its memory."""
+    """Any form, or a SciPy CSR array, as a `Ragged`, which may share its memory."""
     if isinstance(matrix, Ragged):
         return matrix
     if isinstance(matrix, Shared):
         return ragged(matrix.distinct)[matrix.which]
     if is_scipy(matrix):
         return Ragged(matrix.indptr, matrix.data, matrix.indices, matrix.shape[1])
+    height, width = matrix.shape
     if isinstance(matrix, Padded):
         entries, columns = matrix.entries.T, matrix.columns.T.astype(np.int32)
     else:
-        entries = matrix
-        columns = np.broadcast_to(np.arange(matrix.shape[1], dtype=np.int32), matrix.shape)
-    if (filled := entries != 0).all():
-        first = np.arange(len(entries) + 1, dtype=np.int32) * entries.shape[1]
-        return Ragged(first, entries.ravel(), columns.ravel(), matrix.shape[1])
-    return Ragged(starts(filled.sum(axis=1)), entries[filled], columns[filled], matrix.shape[1])
+        entries, columns = matrix, np.tile(np.arange(width, dtype=np.int32), height)
+    first = np.arange(height + 1) * entries.shape[1]
+    if not (filled := entries != 0).all():
+        places = np.flatnonzero(filled)
+        first = places.searchsorted(first)
+        entries, columns = entries.take(places), columns.take(places)
+    return Ragged(first.astype(np.int32), entries.ravel(), columns.ravel(), width)
 
 
 def dense(matrix: Any) -> np.ndarray:
@@ -166,6 +201,10 @@ def dense(matrix: Any) -> np.ndarray:
     if isinstance(matrix, Shared):
         return dense(matrix.distinct)[matrix.which]
     return matrix if isinstance(matrix, np.ndarray) else ragged(matrix).dense()
+
+
+def is_dense(matrix: Any) -> bool:
+    return isinstance(matrix.distinct if isinstance(matrix, Shared) else matrix, np.ndarray)
 
 
 def is_scipy(matrix: object) -> bool:
@@ -176,3 +215,7 @@ def is_scipy(matrix: object) -> bool:
 def scipy_is_loaded() -> bool:
     """A small world never imports SciPy, but it may as well use one that is already there."""
     return "scipy.sparse" in sys.modules
+
+
+def scipy_may_be_used(n_states: int) -> bool:
+    return n_states > SMALL_STATES or scipy_is_loaded()

@@ -13,7 +13,6 @@ from rlcourse.storage.outcomes import Outcomes, checked
 from rlcourse.storage.sharing import share_rows
 from rlcourse.storage.stack import Stack
 
-SMALL_STATES = 2_500  # a small world needs NumPy alone; a larger one uses SciPy
 SMALL_ENTRIES = 30_000_000
 MOST_REMEMBERED = 1_000
 
@@ -25,7 +24,8 @@ class StoredModel:
         n_rows = len(rules.rewards) if isinstance(rules, Stack) else len(rules.first) - 1
         self.n_states, self.n_actions = n_states, n_rows // n_states
         self.names = names or Names(range(n_states), range(self.n_actions))
-        self.small = n_states <= SMALL_STATES and self.n_actions * n_states**2 <= SMALL_ENTRIES
+        entries = self.n_actions * n_states**2
+        self.small = n_states <= matrix.SMALL_STATES and entries <= SMALL_ENTRIES
         if isinstance(rules, Stack):  # its table is written out only if someone asks for it
             stack, self.cancelled_reward, self.can_end = rules.checked(self.names), 0.0, False
         else:
@@ -108,7 +108,9 @@ class StoredModel:
 
 def largest(rewards: np.ndarray) -> float:
     """The size of the largest reward or cost of an allowed move."""
-    return float(max(rewards.max(), -rewards.min(initial=0, where=rewards > -np.inf)))
+    if (least := rewards.min()) == -np.inf:
+        least = rewards.compress(rewards > -np.inf).min(initial=0)
+    return float(max(rewards.max(), -least))
 
 
 @dataclass(frozen=True)
@@ -122,4 +124,5 @@ class Chances:
 
     def __getitem__(self, state: int) -> Any:
         model = self.model
-        return model.operator[np.arange(state, model.row_rewards.size, model.n_states)]
+        first_row = range(model.n_states)[state]
+        return model.operator[np.arange(first_row, model.row_rewards.size, model.n_states)]

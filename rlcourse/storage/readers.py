@@ -63,7 +63,11 @@ def read_arrays(P: Any, R: Any, axes: str) -> tuple[int, Outcomes | Stack]:
 
     chances = _stacked(P)
     if shape == by_pair:
-        return n_states, Stack(chances, np.array(R.T, order="C").ravel())
+        rewards = np.empty((n_actions, n_states))
+        step = n_states if R.flags.f_contiguous else 1 + 30_000 // n_actions
+        for state in range(0, n_states, step):  # turned a piece at a time, R stays in the cache
+            rewards[:, state : state + step] = R[state : state + step].T
+        return n_states, Stack(chances, rewards.ravel())
     return n_states, _with_move_rewards(chances, R)
 
 
@@ -144,5 +148,6 @@ def _matrices(name: str, stack: Any) -> list[Any]:
             place = f"{name}[{action}]"
             raise ValueError(say("model.bad_shape", name=place, shape=matrix.shape, wanted=wanted))
     validate.size(len(stack) * wanted[0])
-    validate.size(sum(int(m.nnz if is_scipy(m) else np.count_nonzero(m)) for m in stack))
+    if sum(m.size for m in stack) > validate.MAX_OUTCOMES:  # a sparse size counts no zeros
+        validate.size(sum(int(m.nnz if is_scipy(m) else np.count_nonzero(m)) for m in stack))
     return [m if is_scipy(m) else validate.numbers(name, m) for m in stack]

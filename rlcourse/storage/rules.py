@@ -223,7 +223,8 @@ def _with_every_row(found: Outcomes, rows: np.ndarray, over: np.ndarray, A: int)
     source[missing] = len(rows) + np.arange(len(missing))
     state, ones = missing % S, np.ones(len(missing), np.int32)
     added = (found.first[-1] + ones.cumsum(), ones, state, np.where(over[state], 0, -np.inf), ones)
-    return Outcomes(*map(np.concatenate, zip(found, added, strict=True))).select(source)
+    columns = [np.append(old, new) for old, new in zip(found, added, strict=True)]
+    return Outcomes(*columns).select(source)
 
 
 def _in_order(names: list[Any]) -> tuple[tuple[Hashable, ...], np.ndarray]:

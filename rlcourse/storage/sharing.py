@@ -11,14 +11,14 @@ import numpy as np
 from rlcourse.storage.matrix import TINY, Ragged, Shared
 
 SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)  # multiplying by this mixes a number's bits
-PIECE = 250_000  # entries
+PIECE = 100_000  # entries
 ROW_COST = 3  # beside its entries, a row costs as much to multiply as this many more
 
 
 def share_rows(matrix: Ragged) -> Ragged | Shared:
     """The matrix with each different row kept once, if that saves enough work."""
     size, (height, width) = len(matrix.entries), matrix.shape
-    if size < max(16 * width, TINY):  # a grid, say, where each state has few outcomes
+    if size < max(32 * width, TINY):  # a grid, say, where each state has few outcomes
         return matrix
     # Equal rows have equal products with a random vector, and other rows almost never do.
     prints, counts = matrix @ np.random.default_rng(0).random(width), matrix.counts
@@ -46,11 +46,10 @@ def _group(
     slot = (keys >> np.uint64(64 - bits)).view(np.int64)
     table = np.full(1 << bits, -1, np.int32)
     table[slot] = np.arange(len(keys), dtype=np.int32)
-    used = np.flatnonzero(table >= 0)
-    kept, number = table[used], np.empty(len(table), np.intp)
+    kept, number = np.sort(table.compress(table >= 0)), np.empty(len(table), np.intp)
     if (affordable := affordable - counts[kept].sum() - ROW_COST * len(kept)) < 0:
         return None
-    number[used] = np.arange(len(used))
+    number[slot.take(kept)] = np.arange(len(kept))
     which = number.take(slot, mode="clip")
     lost = np.flatnonzero(keys[kept].take(which, mode="clip") != keys)
     if not lost.size:
@@ -64,10 +63,8 @@ def _group(
 def _mistaken(matrix: Ragged, shared: Shared) -> np.ndarray:
     """The rows in which the two differ. It compares a piece at a time, to stay in the cache."""
     first, found = matrix.first, []
-    cuts = np.append(
-        np.unique(np.searchsorted(first, np.arange(0, first[-1], PIECE))), len(first) - 1
-    )
-    for top, bottom in pairwise(cuts):
+    cuts = first.searchsorted(np.arange(0, first[-1], PIECE, dtype=np.int32))
+    for top, bottom in pairwise(sorted({*cuts, len(first) - 1})):
         copy, piece = shared.distinct[shared.which[top:bottom]], slice(first[top], first[bottom])
         if not np.array_equal(copy.first, first[top : bottom + 1] - first[top]):
             found.append(np.arange(top, bottom))

@@ -24,13 +24,15 @@ class Stack(NamedTuple):
         inside = P.columns.view(np.uint32).max(initial=0) < P.width
         sound = inside and least >= 0 and self.rewards.max() < np.inf
         if sound and allowed.reshape(-1, P.width).any(axis=0).all():
-            P = _emptied(_without_zeros(P) if least == 0 else P, allowed)
+            P = _emptied(P.only(P.entries > 0) if least == 0 else P, allowed)
             sums = P @ np.ones(P.width)
-            miss = np.abs(sums - allowed)
-            if miss.max() <= SUM_SLACK:
-                if (rough := miss > P.counts * EPSILON).any():
-                    scale = np.repeat(np.where(rough, sums, 1), P.counts)
-                    P = replace(P, entries=np.divide(P.entries, scale, out=scale))
+            off = np.flatnonzero(allowed & (sums != 1))
+            miss = np.abs(sums.take(off) - 1)
+            if miss.max(initial=0) <= SUM_SLACK:
+                if (rough := off[miss > P.counts.take(off) * EPSILON]).size:
+                    scale = np.ones(len(sums))
+                    scale[rough] = sums[rough]
+                    P = replace(P, entries=P.entries / np.repeat(scale, P.counts))
                 return Stack(P, self.rewards)
         table = outcomes.checked(self.table(), names)  # this finds the fault, and says where it is
         return Stack.of(table, P.width, self.rewards)
@@ -54,20 +56,17 @@ class Stack(NamedTuple):
     def absorbing(self) -> np.ndarray:
         """Which states no outcome of any action leaves."""
         P = self.chances
-        states = np.arange(P.width, dtype=np.int32)
-        stays = P.columns.take(P.first[:-1], mode="clip").reshape(-1, P.width) == states
-        stays = (stays | (P.counts == 0).reshape(-1, P.width)).all(axis=0)
-        if stays.any():  # their first outcomes all stay, so look at the others
-            rows = (np.arange(0, P.shape[0], P.width)[:, None] + states[stays]).ravel()
-            likely = P[rows]
-            own = rows[likely.rows()] % P.width
-            stays[own[likely.columns != own]] = False
+        offsets, states = np.arange(0, P.shape[0], P.width)[:, None], np.arange(P.width)
+        # The first outcomes of a few actions rule out nearly every state.
+        for offset in (offsets[-1], offsets[0], offsets[len(offsets) // 2]):
+            begin, end = P.first.take(offset + states), P.first[1:].take(offset + states)
+            states = states.compress(
+                (P.columns.take(begin, mode="clip") == states) | (begin == end)
+            )
+        likely, stays = P[(offsets + states).ravel()], np.zeros(P.width, bool)
+        own = np.tile(states, len(offsets)).take(likely.rows())
+        stays[states], stays[own[likely.columns != own]] = True, False
         return stays
-
-
-def _without_zeros(P: Ragged) -> Ragged:
-    possible = P.entries > 0
-    return Ragged(starts(possible)[P.first], P.entries[possible], P.columns[possible], P.width)
 
 
 def _emptied(P: Ragged, allowed: np.ndarray) -> Ragged:

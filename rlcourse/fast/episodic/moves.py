@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from rlcourse.fast.attempt import Goal
 from rlcourse.fast.linear import LinearSolver
 from rlcourse.fast.rounding import UNIT
 from rlcourse.storage import matrix
@@ -118,7 +119,7 @@ class Moves:
         leaving = np.where(stops, 1, table.total(leaves))
         onward = leaves * ~table.done * np.where(stops, 0, (1 - LEAK) / leaving)[state]
         amounts = amounts / leaving
-        return self.solver.solve(self._matrix(table, onward), amounts, amounts, aim)
+        return self.solver.solve(self._matrix(table, onward), amounts, Goal(aim))
 
     def _matrix(self, table: Outcomes, entries: np.ndarray) -> Any:
         rows = matrix.Ragged(table.first, entries, table.next_state, self.n_states)

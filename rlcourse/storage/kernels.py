@@ -1,0 +1,42 @@
+"""Three of the compiled loops behind SciPy's sparse arrays, called directly.
+
+SciPy gives them no public name. Going through a `csr_array` costs about 0.1 ms each time, which is
+more than the work itself in a world of a few thousand states, and `@` can't work in place. The
+loops check nothing, so only `matrix.Ragged`, whose arrays are known to be sound, may call them.
+"""
+
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+Arrays = tuple[np.ndarray, np.ndarray, np.ndarray]  # first, columns and entries, as in `Ragged`
+
+
+@cache
+def _loops() -> Any:
+    return import_module("scipy.sparse._sparsetools")
+
+
+def add_product(matrix: Arrays, x: np.ndarray, total: np.ndarray) -> None:
+    """For i = 0, 1, 2, ... in turn: total[i] += matrix[i] @ x. `total` may be x itself."""
+    _loops().csr_matvec(len(total), len(x), *matrix, x, total)
+
+
+def copy_rows(matrix: Arrays, rows: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
+    """The columns and entries of these rows, which have `size` entries in all."""
+    columns, entries = np.empty(size, np.int32), np.empty(size)
+    first, rows = matrix[0], rows.astype(np.int32)
+    if len(rows) > 1000 and len(last := np.flatnonzero(np.diff(rows) != 1)) < len(rows) // 3:
+        # Each copy has a fixed cost, so a run of neighbouring rows is copied as one long row.
+        edges = [rows[np.append(0, last + 1)], rows[np.append(last, -1)] + 1]
+        first = first.take(np.transpose(edges)).ravel()
+        rows = np.arange(0, len(first), 2, dtype=np.int32)
+    _loops().csr_row_index(len(rows), rows, first, *matrix[1:], columns, entries)
+    return columns, entries
+
+
+def drop_zeros(matrix: Arrays, width: int) -> None:
+    """Close up the other entries, in place. The ends of the columns and entries are left unused."""
+    _loops().csr_eliminate_zeros(len(matrix[0]) - 1, width, *matrix)

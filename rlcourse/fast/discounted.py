@@ -15,7 +15,7 @@ from rlcourse.messages import say
 from rlcourse.storage.model import StoredModel
 
 LARGEST_VALUE = 1e300
-MAX_ROUNDS = 2_000
+SPARE_ROUNDS = 2_000  # beside one for each state, which is what a long chain may need
 
 
 class Estimate(NamedTuple):
@@ -52,10 +52,11 @@ def estimates(world: StoredModel, gamma: float, tol: float) -> Iterator[Estimate
 def _until_stalled(problem: Problem, tol: float) -> Generator[Estimate, None, Estimate]:
     """Estimates, until only rounding keeps them from getting better. Returns the last."""
     aim = max(tol * (1 - problem.gamma) / 2, UNDERFLOW)
+    rounds = SPARE_ROUNDS + problem.world.n_states
     with closing(ProgressBar(aim, wanted=not problem.world.small)) as progress:
-        for found in islice(proposals(problem, aim, progress.report), MAX_ROUNDS):
+        for found in islice(proposals(problem, aim, progress.report), rounds):
             yield (last := Estimate(found.values, found.bound, found))
             if found.residual <= 8 * found.rounding:
                 return last
             progress.report(found.residual)
-    raise ValueError(say("solve.unsettled", rounds=MAX_ROUNDS, bound=found.bound))
+    raise ValueError(say("solve.unsettled", rounds=rounds, bound=found.bound))

@@ -23,28 +23,28 @@ Proposals = Generator[Certificate, None, Certificate]  # it returns the last tha
 def proposals(problem: Problem, aim: float, report: Report) -> Iterator[Certificate]:
     """Ever better values, aiming at a residual of `aim`. `report` hears each change on the way."""
     world = problem.world
-    ends = world.can_end or world.absorbing.any()
-    maze = ends and _like_a_maze(problem)
+    patience = 24 + 4 * math.isqrt(world.n_states)  # sweeps that may go by with little to show
+    maze = (world.can_end or world.absorbing.any()) and _like_a_maze(problem)
     if not (maze and _news_is_local(problem, found := certify(problem, _low_start(problem)))):
         method = PolicyIteration(problem, aim, roughly=True)
         if shortlist.worth_listing(problem):
-            found = yield from _by_shortlists(problem, method)
+            found = yield from _by_shortlists(problem, method, patience)
         else:
             yield (found := _start(problem))
-        found = yield from _while_falling(method.steps(problem, found))
+        found = yield from _while_falling(method, problem, found, patience)
 
     # Sweeps and exact policy iteration now take turns, for each makes up for the other's weakness.
     V, sweep = found.values, problem.sweeper()
-    patience = 24 + 4 * math.isqrt(world.n_states)  # sweeps to try before policy iteration
     if not world.small and isinstance(problem.operator, Ragged):
         distance = distances(problem, found.best - V, _reach(problem.gamma, found.residual, aim))
         blocks, depth = make_blocks(problem, distance), int(distance.max())
-        sweep = partial(sweep_blocks, blocks)
-        patience = 16 + depth // max(len(blocks), 1) + min(depth // 2, math.isqrt(world.n_states))
+        sweep, patience = partial(sweep_blocks, blocks), 4 + depth // max(len(blocks), 1)
+        if world.widest > 1:  # chance blurs the order
+            patience += 12 + min(depth // 2, math.isqrt(world.n_states))
     method = PolicyIteration(problem, aim, roughly=False)
     while True:
         yield (found := certify(problem, _settle(sweep, V, aim, patience, report)))
-        V = (yield from _while_falling(method.steps(problem, found), rounds=1)).values
+        V = (yield from _while_falling(method, problem, found, patience)).values
 
 
 def _reach(gamma: float, gain: float, aim: float) -> int:
@@ -77,26 +77,33 @@ def _news_is_local(problem: Problem, found: Certificate) -> bool:
     return bool(np.mean(np.abs(found.best - found.values) > much) < 0.3)
 
 
-def _while_falling(steps: Iterator[Certificate], rounds: int = 12) -> Proposals:
-    """These steps, for as long as the residual halves within so many rounds."""
-    record, waited = math.inf, 0
-    while waited < rounds:
+def _while_falling(
+    method: PolicyIteration, problem: Problem, found: Certificate, patience: int
+) -> Proposals:
+    """Its steps, for as long as the residual halves in the time that `patience` sweeps take."""
+    steps, record, waited = method.steps(problem, found), math.inf, 0.0
+    most_for_one = patience / 12 if method.roughly else patience  # the first steps often go astray
+    while waited < patience:
         yield (found := next(steps))
-        waited += 1
+        waited += min(1 + 2 * method.cost_in_backups(problem), most_for_one)
         if found.residual < record / 2:
             record, waited = found.residual, 0
     return found
 
 
-def _by_shortlists(problem: Problem, method: PolicyIteration) -> Proposals:
+def _by_shortlists(problem: Problem, method: PolicyIteration, patience: int) -> Proposals:
     """Solve with a few of the actions, back up with all of them, and choose a few again."""
     few = shortlist.first_list(problem)
     found = _start(few)
-    for tries in range(1, 7):
-        for rough in _while_falling(method.steps(few, found)):
+    for tries in range(1, 30):
+        rounds = 0
+        for rough in _while_falling(method, few, found, patience):
+            rounds += 1
             if rough.residual <= max(method.aim, 8 * rough.rounding):
                 break
         yield (whole := certify(problem, rough.values))
+        if tries >= 3 and rounds <= 8:  # too little is left to do for a list to repay its making
+            break
         few = shortlist.next_list(problem, whole, tries)
         found = certify(few, whole.values)
     return whole

@@ -35,7 +35,9 @@ def _prints(matrix: Any) -> np.ndarray | None:
         return None
     sample = np.arange(0, matrix.shape[0] - 1, matrix.shape[0] // 61)
     this, following = matrix.first[sample], matrix.first[sample + 1]
-    columns = matrix.columns.take([this, following], mode="clip")
-    if np.mean((columns[0] == columns[1]) & (this < following)) < 0.2:  # they begin differently
+    alike = this < following  # an empty row is never picked
+    for part in (matrix.columns, matrix.entries):
+        alike &= part.take(this, mode="clip") == part.take(following, mode="clip")
+    if alike.mean() < 0.2:  # few rows even begin as the next one does
         return None
     return matrix @ np.random.default_rng(0).random(matrix.width)

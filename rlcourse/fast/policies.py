@@ -18,7 +18,6 @@ from rlcourse.fast.rounding import UNIT, Certificate, certify
 from rlcourse.storage.linear import lookahead
 
 MOST_SWEEPS = 32  # for one policy, and between two policies
-SLOW = 0.8  # sweeps are slow if each leaves more than this share of the error
 ROUND_COST = 300_000  # of the NumPy calls that go with any policy, however small
 
 
@@ -32,11 +31,11 @@ class PolicyIteration:
         self.chances = 2 if roughly and world.widest > 1 else 0
         self.endless = not (world.can_end or world.absorbing.any())
         self.solver, self.first_spread = LinearSolver(problem.gamma), 0.0
-        self.cost = 0.0  # of the last evaluation
+        self.record, self.cost = np.inf, 0.0  # the least spread so far; the last evaluation's cost
 
     def steps(self, problem: Problem, found: Certificate) -> Iterator[Certificate]:
         """The values of the greedy policy, again and again."""
-        picker = RowPicker(problem.operator, self.roughly)
+        picker, self.record = RowPicker(problem.operator, self.roughly), np.inf
         while True:
             found = self._further_ahead(problem, found)
             rows = problem.world.rows(first_true(found.best == found.Q))
@@ -46,10 +45,14 @@ class PolicyIteration:
             change = by_distinct_rows(evaluate, picker.pick(rows), gain, self.gamma)
             yield (found := certify(problem, found.values + change))
 
+    def cost_in_backups(self, problem: Problem) -> float:
+        """How many backups could be made in the time of the last evaluation."""
+        backup = sweep_cost(problem.operator) + len(problem.rewards) + 10_000
+        return (self.cost + ROUND_COST) / backup
+
     def _further_ahead(self, problem: Problem, found: Certificate) -> Certificate:
         """Backups find a better policy too, so they get nearly as much time as an evaluation."""
-        backup = sweep_cost(problem.operator) + len(problem.rewards) + 10_000
-        sweeps = min(int(0.7 * (self.cost + ROUND_COST) / backup), MOST_SWEEPS)
+        sweeps = min(int(0.7 * self.cost_in_backups(problem)), MOST_SWEEPS)
         V = found.best
         for _ in range(sweeps - 1):
             V = np.maximum.reduce(problem.q_values(V))
@@ -59,7 +62,8 @@ class PolicyIteration:
         """The nearer a policy is to its final form, the more exactly it is worth evaluating."""
         spread, finest = self._spread(gain), max(self.aim, UNIT * size)
         self.first_spread = self.first_spread or spread + self.aim
-        enough = spread * min(0.1, spread / self.first_spread)
+        self.record = min(spread, 0.8 * self.record)  # it falls even if the policies go in circles
+        enough = self.record * min(0.1, self.record / self.first_spread)
         # Three or four more digits cost less than another round would.
         rough = self.roughly and enough > 5000 * finest
         return Goal(enough if rough else finest, rough, self.endless)
@@ -83,10 +87,14 @@ class PolicyIteration:
             spreads.append(spread := self._spread(left := x - old))
             if spread <= (enough if len(spreads) >= 3 else self.aim):
                 break
-            if len(spreads) >= 3 and not spread < spreads[-3] * SLOW**4:
+            if len(spreads) >= 3 and self._is_slow(spread, pace=(spread / spreads[-3]) ** 0.25):
                 self.chances -= 1
                 break
         return levelled(old, left, self.gamma) if self.endless else (old, left)
+
+    def _is_slow(self, spread: float, pace: float) -> bool:
+        """Each sweep leaves `pace` of the spread. If that is near gamma, the states hardly mix."""
+        return pace > min(0.8, 0.93 * self.gamma) and spread * min(pace, 1) ** 40 > self.aim
 
     def _spread(self, change: np.ndarray) -> float:
         """The part of a change that adding a constant can't remove."""

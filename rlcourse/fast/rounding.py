@@ -91,7 +91,9 @@ def recentre(problem: Problem, found: Certificate) -> tuple[np.ndarray, Problem,
 
     size += grain
     rounding = UNIT * (8 * (1 - gamma) * size + (world.widest + 8) * world.widest * grain)
-    rounding += _reward_rounding(problem, size)
+    # The huge cost that stands for "forbidden" in many a model is no part of these moves.
+    contenders = replace(problem, largest_reward=largest(problem.rewards[rows]))
+    rounding += _reward_rounding(contenders, size)
     return base, rest, rounding / shrinkage(problem) + EPSILON * size
 
 

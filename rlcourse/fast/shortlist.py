@@ -49,5 +49,5 @@ def next_list(problem: Problem, found: Certificate, tries: int) -> Problem:
 def _length(Q: np.ndarray, tries: int) -> int:
     """With few states, a longer list costs next to nothing. Lists grow as more of them fail."""
     n_actions, n_states = Q.shape
-    length = max(4 * math.isqrt(n_actions) // 3, 25_000 // n_states) * max(tries, 1)
+    length = max(4 * math.isqrt(n_actions) // 3, 25_000 // n_states) * min(max(tries, 1), 4)
     return min(length, n_actions // 4)

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rlcourse as rl
-from rlcourse.fast.episodic import exact, graph
+from rlcourse.fast.episodic import exact, improve, graph
 from rlcourse.storage import matrix
 
 QUIT, SWIM = 0, 1
@@ -180,3 +180,23 @@ def test_numpy_searches_a_graph_as_scipy_does(seed):
     assert np.array_equal(ours, theirs)
     ours, theirs = (graph.components(sources, targets, 30, small) for small in (True, False))
     assert np.array_equal(ours[:, None] == ours, theirs[:, None] == theirs)
+
+
+def test_policies_that_rounding_sends_in_circles_are_given_up():
+    """Some moves end the episode so rarely that their equations are singular in floating point."""
+    rng, shape = np.random.default_rng(278), (700, 9, 6)
+    state, action, _ = np.indices(shape)
+    after = np.minimum(state + rng.integers(0, 9, shape), 699)
+    chance = rng.dirichlet(np.full(6, 0.05), (700, 9)) + 1e-30
+    world = rl.MDP.from_outcomes(700, 9, state, action, chance, after, -1, rng.random(shape) < 0.05)
+    real, rounds = improve.improve, iter(range(150))
+
+    def counted(*arguments):
+        assert next(rounds, None) is not None, "it goes on for ever"
+        return real(*arguments)
+
+    with mock.patch.object(improve, "improve", counted), mock.patch.object(exact, "MOST_WORK", 0):
+        try:
+            assert rl.solve(world, 1).bound <= 1e-6
+        except ValueError as error:
+            assert "rounding" in str(error)

@@ -153,3 +153,23 @@ def test_one_successor_each_is_solved_as_numpy_solves_it():
     P, r = np.eye(n)[rng.integers(n, size=n)] * (rng.random((n, 1)) < 0.99), rng.normal(size=n)
     x = elimination.cheapest(matrix.ragged(P), thorough=False).invert(0.9999)(r)
     assert x == pytest.approx(np.linalg.solve(np.eye(n) - 0.9999 * P, r))
+
+
+def test_a_huge_cost_in_place_of_a_forbidden_move_changes_nothing():
+    P, R = arrays("inventory")
+    forbidden = np.isneginf(R)
+    stays = [sparse.diags_array(1.0 * column) for column in forbidden.T]
+    costly = rl.MDP.from_arrays([p + stay for p, stay in zip(P, stays, strict=True)], R.clip(-1e10))
+    plain, result = rl.solve(rl.MDP.from_arrays(P, R), 0.9999), rl.solve(costly, 0.9999)
+    assert np.abs(result.values - plain.values).max() <= plain.bound + result.bound
+
+
+def test_a_slowly_moving_threshold_is_left_to_policy_iteration():
+    with mock.patch.object(methods, "_settle", side_effect=AssertionError("sweeps take ages")):
+        assert rl.solve(rl.MDP.from_arrays(*textbook.service_queue(50_000)), 0.9999).bound <= 1e-6
+
+
+def test_evaluating_values_that_overflow_says_so():
+    P, R = arrays("tandem queues")
+    with pytest.raises(ValueError, match="too large for floating point"):
+        rl.evaluate(rl.MDP.from_arrays(P, R * 1e305), np.zeros(len(R), int), 0.9999)

@@ -46,7 +46,9 @@ class Attempt:
         """One round of steps, which ends early if the attempt has cost `budget` in all."""
         steps = max(1, int(min((budget - self.spent) / stride.cost, krylov.MEMORY)))
         x, goal, blur = self.x, self.goal, EPSILON * np.abs(self.x).max()
-        if self.miss > 16 * blur:  # the residual is scaled to 1, so that no square overflows
+        if not math.isfinite(self.miss):  # the values overflow, which the caller will see and say
+            self.solved = True
+        elif self.miss > 16 * blur:  # the residual is scaled to 1, so that no square overflows
             share = max(goal.residual, blur) / self.miss / (1 if goal.rough else 3)
             change, steps, reached = krylov.cancel(
                 stride, self.residual / self.miss, share, steps, goal.endless
@@ -58,7 +60,7 @@ class Attempt:
                 x = self._backup(x)
         self.spent += steps * stride.cost
         if self.solved:
-            self.x, self.residual = x, np.zeros(1)
+            self.x, self.residual = x, 0 * self.residual
         else:
             self._hold(x, self._backup(x) - x)
             self.solved = self._meets_goal(self.x, self.residual)

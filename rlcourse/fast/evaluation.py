@@ -14,7 +14,8 @@ def solve_policy_equation(r: np.ndarray, P: Any, gamma: float) -> np.ndarray:
     """The V with V = r + gamma * (P @ V)."""
     if 1 / (1 - gamma) > LONGEST and abs(solve_linear(P, 1.0 * (r != 0), gamma)).max() > LONGEST:
         raise ValueError(say("solve.gamma_too_near_one", gamma=gamma))
-    V = solve_linear(P, r, gamma)
+    with np.errstate(all="ignore"):
+        V = solve_linear(P, r, gamma)
     if not np.isfinite(V).all():
         raise ValueError(say("solve.overflow", reward=np.abs(r).max()))
     return V

@@ -66,7 +66,7 @@ class LinearSolver:
             while not attempt.solved and (way is None or attempt.spent < way.cost):
                 attempt.go_on(stride, way.cost if way else np.inf)
                 spent, left = attempt.spent, attempt.cost_left()
-                if not thorough and spent + left > 100 * stride.cost:
+                if not (thorough or spent + left < 100 * stride.cost):
                     way, thorough = cheapest(P, thorough=True), True
                 # The pace tends to slacken. But a slow start proves little until it has had a try.
                 if way and thorough and way.cost < min(1.5 * left, 16 * spent):

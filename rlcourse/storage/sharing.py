@@ -18,7 +18,7 @@ ROW_COST = 3  # beside its entries, a row costs as much to multiply as this many
 def share_rows(matrix: Ragged) -> Ragged | Shared:
     """The matrix with each different row kept once, if that saves enough work."""
     size, (height, width) = len(matrix.entries), matrix.shape
-    if size < max(32 * width, TINY):  # a grid, say, where each state has few outcomes
+    if size < max(min(64 * width, 12 * height), TINY):  # few, short rows leave little to save
         return matrix
     # Equal rows have equal products with a random vector, and other rows almost never do.
     prints, counts = matrix @ np.random.default_rng(0).random(width), matrix.counts

@@ -56,16 +56,17 @@ class Stack(NamedTuple):
     def absorbing(self) -> np.ndarray:
         """Which states no outcome of any action leaves."""
         P = self.chances
-        offsets, states = np.arange(0, P.shape[0], P.width)[:, None], np.arange(P.width)
+        offsets, stays = np.arange(0, P.shape[0], P.width), np.ones(P.width, bool)
+        states = np.arange(P.width, dtype=np.int32)
         # The first outcomes of a few actions rule out nearly every state.
-        for offset in (offsets[-1], offsets[0], offsets[len(offsets) // 2]):
-            begin, end = P.first.take(offset + states), P.first[1:].take(offset + states)
-            states = states.compress(
-                (P.columns.take(begin, mode="clip") == states) | (begin == end)
-            )
-        likely, stays = P[(offsets + states).ravel()], np.zeros(P.width, bool)
-        own = np.tile(states, len(offsets)).take(likely.rows())
-        stays[states], stays[own[likely.columns != own]] = True, False
+        for offset in {offsets[0], offsets[len(offsets) // 2], offsets[-1]}:
+            first = P.first[offset : offset + P.width + 1]
+            stays &= (P.columns.take(first[:-1], mode="clip") == states) | (first[:-1] == first[1:])
+        if stays.any():  # look at every outcome of the states that are left
+            rows = (offsets[:, None] + np.flatnonzero(stays)).ravel()
+            likely = P[rows]
+            own = rows[likely.rows()] % P.width
+            stays[own[likely.columns != own]] = False
         return stays
 
 

@@ -8,6 +8,7 @@ from rlcourse.storage.linear import lookahead
 from rlcourse.storage.outcomes import EPSILON
 
 NOISE = 32 * EPSILON  # a gain this small, beside the values at stake, may be rounding alone
+MOST_SETBACKS = 50
 SWEEPS = 200  # at most this many cheap sweeps come between two costly linear systems
 
 
@@ -24,14 +25,18 @@ def advantage(moves: Moves, V: np.ndarray) -> np.ndarray:
 
 
 def iterate(moves: Moves, policy: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Evaluate and improve by turns, until the values no longer move."""
-    V, last = np.zeros(moves.n_states), np.inf
+    """Evaluate and improve by turns, until the values no longer move, or only go in circles."""
+    V, last, highest, setbacks = np.zeros(moves.n_states), np.inf, -np.inf, 0
     gain, paid = advantage(moves, V), moves.mean(np.abs(moves.table.reward))
     while True:
         correction = moves.total(policy, gain[policy], aim=EPSILON * np.abs(V).max() / 1e6)
         V, size = V + correction, np.abs(correction).max()
         if not np.isfinite(V).all():
             raise OverflowError
+        # Values should only rise. But where episodes last for ages, rounding can turn their sign.
+        setbacks, highest = setbacks + (V.mean() <= highest), max(highest, V.mean())
+        if setbacks > MOST_SETBACKS:
+            return V, policy
         gain = advantage(moves, V)
         margin = NOISE * (lookahead(paid, moves.operator, np.abs(V), 1) + np.abs(V)[moves.state])
         better = improve(moves, policy, gain, margin, gain - margin)

@@ -19,6 +19,7 @@ import models
 import numpy as np
 import textbook
 import untuned
+import varied
 from peers import TOL, Peers
 from scipy import sparse
 from timing import Clock, fastest, in_fork, timed
@@ -73,7 +74,7 @@ def race_textbook(listed: dict, seed: int, only: str) -> None:
     for name in chosen(listed, only):
         make, gamma = listed[name]
         P, R = make()
-        stacking, stack = timed(np.vstack if isinstance(P, np.ndarray) else sparse.vstack, P)
+        stacking, stack = timed(sparse.vstack, [sparse.csr_array(chances) for chances in P])
         building, world = timed(rl.MDP.from_arrays, P, R)
         peers, more = Peers.of_stack(stack, R), f"{building * 1e3:11.1f}{building / stacking:8.1f}"
         order = ("pi", "mpi", "vi") if gamma > 0.99 else ("mpi", "pi", "vi")  # the likeliest first
@@ -134,6 +135,7 @@ def peak_memory(seed: int) -> float:
 TABLES = {
     "six": partial(race_worlds, models.MAIN),
     "textbook": partial(race_textbook, textbook.MODELS),
+    "varied": partial(race_textbook, varied.MODELS),
     "untuned": partial(race_textbook, untuned.MODELS),
     "horizon": race_horizon,
     "others": partial(race_worlds, models.OTHERS),

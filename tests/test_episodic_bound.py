@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rlcourse as rl
-from rlcourse.fast.episodic import exact, improve, graph
+from rlcourse.fast.episodic import exact, graph, improve
 from rlcourse.storage import matrix
 
 QUIT, SWIM = 0, 1

@@ -49,7 +49,7 @@ def _extend(basis: np.ndarray, k: int, vector: np.ndarray) -> np.ndarray:
     parts = np.zeros(k + 1)
     if k:
         parts[:k] = basis[:k] @ vector
-        vector = np.subtract(vector, parts[:k] @ basis[:k], out=basis[k])
+        vector = np.subtract(vector, np.dot(parts[:k], basis[:k]), out=basis[k])
     parts[k] = np.einsum("i,i", vector, vector) ** 0.5  # `@` would wait for other threads
     np.multiply(vector, 1 / parts[k] if parts[k] > 0 else 0, out=basis[k])
     return parts

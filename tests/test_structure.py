@@ -1,6 +1,7 @@
 """What `solve` gains from a model's structure changes no answer."""
 
 import sys
+from fractions import Fraction
 from pathlib import Path
 from unittest import mock
 
@@ -173,3 +174,12 @@ def test_evaluating_values_that_overflow_says_so():
     P, R = arrays("tandem queues")
     with pytest.raises(ValueError, match="too large for floating point"):
         rl.evaluate(rl.MDP.from_arrays(P, R * 1e305), np.zeros(len(R), int), 0.9999)
+
+
+def test_long_rows_near_gamma_one_are_proved_when_the_rewards_are_given_as_they_are():
+    """Every state leads to any other alike, so V = R + gamma * mean(R) / (1 - gamma)."""
+    R, gamma = 1024.0 * np.random.default_rng(0).choice([-1, 1], 512), 0.9999
+    result = rl.solve(rl.MDP.from_arrays(np.full((1, 512, 512), 1 / 512), R), gamma)
+    later = Fraction(gamma) * Fraction(R.mean()) / (1 - Fraction(gamma))
+    errors = [abs(Fraction(v) - Fraction(r) - later) for v, r in zip(result.values, R, strict=True)]
+    assert max(errors) <= result.bound <= 1e-6

@@ -113,4 +113,4 @@ def _product_in_two_parts(P: Any, x: np.ndarray) -> np.ndarray:
 def _reward_rounding(problem: Problem, size: float) -> float:
     """The error in a best action's expected reward, when no value is larger than `size`."""
     reward = min(problem.largest_reward, 2 * size) + problem.cancelled_reward / 3
-    return UNIT * (3 * problem.world.widest + 8) * reward + UNDERFLOW
+    return UNIT * (3 * problem.world.reward_terms + 8) * reward + UNDERFLOW

@@ -41,6 +41,7 @@ class StoredModel:
 
         # Facts from which `solve` picks its method and bounds its rounding.
         self.widest = int(stack.chances.counts.max())
+        self.reward_terms = 0 if isinstance(rules, Stack) else self.widest  # added up to find each
         self.largest_reward = largest(stack.rewards)
         self.absorbing = read_only(stack.absorbing())
         self._asked: dict[int, list[tuple[float, int, float, bool]]] = {}

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import rlcourse as rl
-from rlcourse.fast import elimination, methods, picker, shortlist
+from rlcourse.fast import elimination, methods, picker, shortlist, stages
 from rlcourse.fast.banded import Banded
 from rlcourse.fast.problem import Problem
 from rlcourse.storage import matrix, sharing
@@ -183,3 +183,36 @@ def test_long_rows_near_gamma_one_are_proved_when_the_rewards_are_given_as_they_
     later = Fraction(gamma) * Fraction(R.mean()) / (1 - Fraction(gamma))
     errors = [abs(Fraction(v) - Fraction(r) - later) for v, r in zip(result.values, R, strict=True)]
     assert max(errors) <= result.bound <= 1e-6
+
+
+def in_stages(seed, backwards, strays=0):
+    """Stages of uneven sizes, whose moves lead to the next stage or to an absorbing state."""
+    rng = np.random.default_rng(seed)
+    sizes = rng.integers(200, 600, 12)
+    edges, n = np.append(0, sizes.cumsum()), sizes.sum() + 1
+    stage, P = np.repeat(np.arange(12), sizes)[:, None], []
+    for _ in range(4):
+        after = edges[stage + 1] + rng.integers(np.append(sizes, 1)[stage + 1], size=(n - 1, 3))
+        after = np.vstack([np.where(rng.random(after.shape) < 0.2, n - 1, after), [n - 1] * 3])
+        chances = rng.dirichlet(np.ones(3), n)
+        after[:strays, :2], chances[:strays] = (0, edges[2] - 1), (1e-5, 0.5, 0.5 - 1e-5)
+        P.append(textbook.matrix((n, n), np.arange(n)[:, None], after, chances))
+    R = rng.normal(size=(n, 4))
+    return ([p[::-1][:, ::-1] for p in P], R[::-1]) if backwards else (P, R)
+
+
+@pytest.mark.parametrize("backwards", [False, True])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_world_in_stages_is_solved_by_one_backup_of_each(seed, backwards):
+    P, R = in_stages(seed, backwards)
+    with mock.patch.multiple(methods, PolicyIteration=None, _settle=None):
+        values = rl.solve(rl.MDP.from_arrays(P, R), 0.99).values
+    assert q_by_hand(P, R, values, 0.99).max(axis=1) == pytest.approx(values, abs=1e-11)
+
+
+def test_rare_moves_back_to_an_earlier_stage_only_cost_time():
+    P, R = in_stages(0, False, strays=50)
+    world = rl.MDP.from_arrays(P, R)
+    assert len(stages.find_stages(Problem.of(world.stored, 0.99))) >= 12
+    values = rl.solve(world, 0.99).values
+    assert q_by_hand(P, R, values, 0.99).max(axis=1) == pytest.approx(values, abs=2e-8)

@@ -14,6 +14,7 @@ from rlcourse.fast.ordered import distances, make_blocks, sweep_blocks
 from rlcourse.fast.policies import PolicyIteration
 from rlcourse.fast.problem import Problem, Sweep
 from rlcourse.fast.rounding import Certificate, certify
+from rlcourse.fast.stages import back_up_stages, find_stages
 from rlcourse.storage.matrix import Ragged, Shared, ragged
 
 Report = Callable[[float], None]
@@ -24,13 +25,16 @@ def proposals(problem: Problem, aim: float, report: Report) -> Iterator[Certific
     """Ever better values, aiming at a residual of `aim`. `report` hears each change on the way."""
     world = problem.world
     patience = 24 + 4 * math.isqrt(world.n_states)  # sweeps that may go by with little to show
-    maze = (world.can_end or world.absorbing.any()) and _like_a_maze(problem)
+    ends = world.can_end or world.absorbing.any()
+    if ends and (stages := find_stages(problem)):
+        yield certify(problem, back_up_stages(problem, stages, _first_guess(problem)))
+    maze = ends and _like_a_maze(problem)
     if not (maze and _news_is_local(problem, found := certify(problem, _low_start(problem)))):
         method = PolicyIteration(problem, aim, roughly=True)
         if shortlist.worth_listing(problem):
             found = yield from _by_shortlists(problem, method, patience)
         else:
-            yield (found := _start(problem))
+            yield (found := certify(problem, _first_guess(problem)))
         found = yield from _while_falling(method, problem, found, patience)
 
     # Sweeps and exact policy iteration now take turns, for each makes up for the other's weakness.
@@ -94,7 +98,7 @@ def _while_falling(
 def _by_shortlists(problem: Problem, method: PolicyIteration, patience: int) -> Proposals:
     """Solve with a few of the actions, back up with all of them, and choose a few again."""
     few = shortlist.first_list(problem)
-    found = _start(few)
+    found = certify(few, _first_guess(few))
     for tries in range(1, 30):
         rounds = 0
         for rough in _while_falling(method, few, found, patience):
@@ -109,15 +113,15 @@ def _by_shortlists(problem: Problem, method: PolicyIteration, patience: int) -> 
     return whole
 
 
-def _start(problem: Problem) -> Certificate:
-    """The first backup is of the best rewards, which are the values with one move left."""
+def _first_guess(problem: Problem) -> np.ndarray:
+    """The best rewards, which are the values with one move left. In absorbing states it is V*."""
     world = problem.world
     V = np.maximum.reduce(problem.rewards.reshape(-1, world.n_states))
     if world.can_end and world.absorbing.any():
         V = np.where(world.absorbing, _forever(problem), V)
     else:
         V[world.absorbing] /= 1 - problem.gamma
-    return certify(problem, V)
+    return V
 
 
 def _forever(problem: Problem) -> np.ndarray:

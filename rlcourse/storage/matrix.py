@@ -192,7 +192,7 @@ def ragged(matrix: Any) -> Ragged:
     if not (filled := entries != 0).all():
         places = np.flatnonzero(filled)
         first = places.searchsorted(first)
-        entries, columns = entries.take(places), columns.take(places)
+        entries, columns = entries.take(places, mode="clip"), columns.take(places, mode="clip")
     return Ragged(first.astype(np.int32), entries.ravel(), columns.ravel(), width)
 
 

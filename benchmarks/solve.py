@@ -67,6 +67,11 @@ def race_worlds(worlds: dict[str, Callable], seed: int, only: str) -> None:
         summary(f"gamma {gamma}", ratios[gamma])
 
 
+def stacked(P: list | np.ndarray) -> sparse.csr_array:
+    """What SciPy makes of the same matrices. It stacks only sparse ones."""
+    return sparse.vstack(list(map(sparse.csr_array, P)) if isinstance(P, np.ndarray) else P)
+
+
 def race_textbook(listed: dict, seed: int, only: str) -> None:
     """Against QuantEcon's best method and form. Building is set against stacking the matrices."""
     print(f"{TITLES}{'build, ms':>11}{'stacks':>8}")
@@ -74,7 +79,7 @@ def race_textbook(listed: dict, seed: int, only: str) -> None:
     for name in chosen(listed, only):
         make, gamma = listed[name]
         P, R = make()
-        stacking, stack = timed(sparse.vstack, [sparse.csr_array(chances) for chances in P])
+        stacking, stack = timed(stacked, P)
         building, world = timed(rl.MDP.from_arrays, P, R)
         peers, more = Peers.of_stack(stack, R), f"{building * 1e3:11.1f}{building / stacking:8.1f}"
         order = ("pi", "mpi", "vi") if gamma > 0.99 else ("mpi", "pi", "vi")  # the likeliest first

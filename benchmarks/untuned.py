@@ -5,244 +5,261 @@ from scipy import sparse, stats
 from textbook import allowed_rows, autoregression, matrix, poisson
 
 
-def refinancing(years=30, rates=35):
-    """Keep a mortgage's rate, or pay a fee to take the market's. The last state is paid off."""
-    gap, moves = autoregression(rates, 0.9, 0.007)
-    rate, end = 0.06 + gap, years * rates**2
-    shape, state = (end + 1, end + 1), np.arange(end)
-    year, locked, market = np.unravel_index(state, (years, rates, rates))
-    owed, P, R = 300 * (1 - year / years), [], []
-    for paid, fee in [(locked, 0), (market, 2 + 0.01 * owed)]:
-        first = ((year + 1) * rates + paid) * rates
-        after = np.minimum(first[:, None] + np.arange(rates), end)
-        P.append(matrix(shape, state[:, None], after, moves[market]) + matrix(shape, end, end, 1.0))
-        R.append(np.append(-300 / years - rate[paid] * owed - fee, 0))
+def housing(points=60, houses=4, incomes=5):
+    """A household picks its next savings and the size of its house, which is costly to change."""
+    assets, rooms = np.linspace(0, 10, points), np.linspace(1.5, 4.5, houses)
+    luck, moves = autoregression(incomes, 0.9, 0.15)
+    house, point, income = np.indices((houses, points, incomes)).reshape(3, -1)
+    cash = 1.03 * assets[point] + np.exp(luck[income]) + 0.97 * rooms[house]
+    later, P, R = sparse.kron(sparse.eye_array(houses * points), moves, "csr"), [], []
+    for new, saved in np.ndindex(houses, points):
+        eaten = cash - assets[saved] - rooms[new] - 0.06 * rooms[house] * (new != house)
+        joy = 0.8 * np.log(np.maximum(eaten, 1e-10)) + 0.2 * np.log(rooms[new])
+        P.append(allowed_rows(later, (new * points + saved) * incomes + income, eaten > 0))
+        R.append(np.where(eaten > 0, joy, -np.inf))
     return P, np.transpose(R)
 
 
-def catalog_mailing(months=60, orders=25, tiers=10):
-    """Send a customer nothing, a catalog or a coupon, given how lately, often and much they buy."""
-    shape = (months, orders, tiers)
-    state = np.arange(np.prod(shape))[:, None]
-    since, bought, tier = np.indices(shape).reshape(3, -1, 1)
-    spent = np.clip(tier + [-1, 0, 1], 0, tiers - 1)
-    buys = np.ravel_multi_index((0, np.minimum(bought + 1, orders - 1), spent), shape)
-    after = np.hstack([buys, state + orders * tiers * (since < months - 1)])
-    keen = 0.06 * (1 + bought) ** 0.4 / (1 + since) ** 0.7 * (since < months - 1)
+def dividends(levels=900, premium=11, most_paid=50):
+    """De Finetti's insurer pays out its surplus, or keeps it against claims. The last is ruin."""
+    surplus, claims = np.arange(levels)[:, None], np.arange(81)
+    chances, shape = stats.nbinom.pmf(claims, 2, 1 / 6), (levels + 1, levels + 1)
+    after = np.minimum(surplus + premium - claims, levels - 1)
+    period = matrix(shape, surplus, np.where(after < 0, levels, after), chances / chances.sum())
+    period += matrix(shape, levels, levels, 1.0)
+    state, P, R = np.arange(levels + 1), [], []
+    for paid in range(most_paid + 1):
+        allowed = (paid == 0) | ((paid <= state) & (state < levels))
+        P.append(allowed_rows(period, state - paid, allowed))
+        R.append(np.where(allowed, paid, -np.inf))
+    return P, np.transpose(R)
+
+
+def retirement(years=45, points=70):
+    """Save each year of a life, and choose when to stop work for good. The last state is death."""
+    assets, shape = np.linspace(0, 345, points), (years, 2, points)
+    age, retired, point = np.indices(shape).reshape(3, -1)
+    end, lives = len(age), (1 - 0.002 * np.exp(0.09 * age)) * (age < years - 1)
     P, R = [], []
-    for lift, postage, margin in [(1.0, 0, 0.35), (1.8, 1.0, 0.35), (2.6, 1.0, 0.22)]:
-        chances = np.hstack([lift * keen * [0.2, 0.6, 0.2], 1 - lift * keen])
-        P.append(matrix((len(state),) * 2, state, after, chances))
-        R.append(lift * keen * margin * (20 + 15 * tier) - postage)
+    for stops, saved in np.ndindex(2, points):
+        eaten = 1.03 * assets[point] + (8 if stops else 30) - assets[saved]
+        now = np.flatnonzero((eaten > 0) & (retired <= stops))
+        older = np.ravel_multi_index((age[now] + 1, stops, saved), shape, mode="clip")
+        year = matrix((end + 1, end + 1), now, [older, 0 * now + end], [lives[now], 1 - lives[now]])
+        P.append(year + matrix(year.shape, end, end, 1.0))
+        R.append(np.append(np.full(end, -np.inf), 0))
+        R[-1][now] = np.log(eaten[now]) - (1 - stops) * (0.4 + 0.015 * age[now])
+    return P, np.transpose(R)
+
+
+def bonus_malus(classes=22, damages=100):
+    """A driver pays for this year's damage, or claims it and falls to a dearer class of premium."""
+    edges = np.linspace(0, 5000, damages)
+    sizes = np.diff(stats.lognorm.cdf(np.append(edges[:-1], np.inf), 1, scale=700))
+    chances, size = np.append(0.85, 0.15 * sizes), classes * damages
+    rank, damage = np.divmod(np.arange(size)[:, None], damages)
+    premium, P = 300 * 1.08**rank, []
+    for after in (np.maximum(rank - 1, 0), np.minimum(rank + 4, classes - 1)):
+        columns = after * damages + np.arange(damages)
+        P.append(matrix((size, size), np.arange(size)[:, None], columns, chances))
+    return P, -premium - np.hstack([edges[damage], np.minimum(edges[damage], 150)])
+
+
+def occupations(most=36, shocks=3):
+    """Keane and Wolpin's worker picks a trade, an office or school, till an heir starts afresh."""
+    shape = (most, most, 9, shocks, shocks)
+    trade, office, school, one, two = np.indices(shape).reshape(5, -1)
+    (luck, moves), size = autoregression(shocks, 0, 0.15), len(trade)
+    drawn, state, P = np.kron(moves[0], moves[0]), np.arange(size)[:, None], []
+    for a, b, c in np.eye(3, dtype=int):
+        after = np.ravel_multi_index((trade + a, office + b, school + c, 0, 0), shape, mode="clip")
+        after[trade + office + school >= most - 1] = 0
+        P.append(matrix((size, size), state, after[:, None] + np.arange(shocks**2), drawn))
+    blue = 2.3 + 0.038 * school + 0.033 * trade - 0.0005 * trade**2 + luck[one]
+    white = 1.9 + 0.08 * school + 0.067 * office - 0.001 * office**2 + 0.022 * trade + luck[two]
+    return P, np.stack([np.exp(blue), np.exp(white), 5.0 - 4 * (school >= 4)], axis=1)
+
+
+def advertising(points=500, budgets=25):
+    """Vidale and Wolfe's firm buys advertising to win a share of a market that soon forgets it."""
+    share, spent = np.linspace(0, 1, points), np.linspace(0, 12, budgets)
+    edges = np.concatenate([[-np.inf], (share[1:] + share[:-1]) / 2, [np.inf]])
+    P = np.zeros((budgets, points, points))
+    for action, budget in enumerate(spent):
+        expected = 0.92 * share + 0.06 * np.sqrt(budget) * (1 - share)
+        P[action] = np.diff(stats.norm.cdf(edges, expected[:, None], 0.03))
+    return P, 20 * share[:, None] - spent
+
+
+def dual_sourcing(most=9, lowest=-15, highest=40, demand=4):
+    """Order from a cheap supplier who takes three weeks, and a dear one who delivers at once."""
+    shape, asked = (highest - lowest + 1, most, most), np.arange(3 * demand + 1)
+    level, soon, later = np.indices(shape).reshape(3, -1, 1)
+    chances, size, P, R = poisson(demand, asked[-1]), len(level), [], []
+    for slow, fast in np.ndindex(most, most):
+        left = lowest + level + fast - asked
+        after = np.ravel_multi_index((left + soon - lowest, later, slow), shape, mode="clip")
+        P.append(matrix((size, size), np.arange(size)[:, None], after, chances))
+        R.append(-np.maximum(left, -19 * left) @ chances - 10 * slow - 13 * fast)
+    return P, np.transpose(R)
+
+
+def server_farm(room=400, servers=40, arrive=24.0):
+    """Keep servers on, which burns power, or switch them off and wait for them to warm up again."""
+    shape, clock = (room + 1, servers + 1), arrive + servers + 2
+    jobs, on = np.indices(shape).reshape(2, -1)
+    size, P, R = len(jobs), [], []
+    for change in (-1, 0, 1):
+        kept, allowed = on - (change < 0), (on + change >= 0) & (on + change <= servers)
+        rates = [np.full(size, arrive), np.minimum(jobs, kept), np.full(size, 2 * (change > 0))]
+        chances = np.array([*rates, clock - sum(rates)]) / clock * allowed
+        places = (jobs + [[1], [-1], [0], [0]], kept + [[0], [0], [1], [0]])
+        after = np.ravel_multi_index(places, shape, mode="clip")
+        P.append(matrix((size, size), np.arange(size), after, chances))
+        R.append(np.where(allowed, -(jobs + 2 * kept + 5 * (change > 0)) / clock, -np.inf))
+    return P, np.transpose(R)
+
+
+def fresh_news(oldest=32, heard=(0.9, 0.6, 0.35), weights=(1, 2, 3)):
+    """Poll one sensor at a time over links that lose messages, to keep the age of news low."""
+    shape = (oldest,) * len(heard)
+    ages, P = np.indices(shape).reshape(len(heard), -1), []
+    size = ages.shape[1]
+    for sensor, chance in enumerate(heard):
+        lost, fresh = ages + 1, ages + 1
+        fresh[sensor] = 0
+        after = [np.ravel_multi_index(age, shape, mode="clip") for age in (fresh, lost)]
+        P.append(matrix((size, size), np.arange(size), after, [[chance], [1 - chance]]))
+    return P, np.tile(-np.dot(weights, ages + 1.0)[:, None], len(heard))
+
+
+def research_tasks(tasks=14):
+    """Work on one task whose forerunner is done. Each may fail, and pays once it succeeds."""
+    rng, done = np.random.default_rng(0), np.arange(2**tasks)
+    works, prize = rng.uniform(0.1, 0.6, tasks), rng.uniform(10, 100, tasks)
+    shape, P, R = (len(done), len(done)), [], []
+    for task in range(tasks):
+        needs = 0 if task < 5 else 1 << rng.integers(task)
+        allowed = ((done & 1 << task) == 0) & ((done & needs) == needs)
+        now = done[allowed]
+        P.append(matrix(shape, now, [now | 1 << task, now], [[works[task]], [1 - works[task]]]))
+        R.append(np.where(allowed, works[task] * prize[task] - 6, -np.inf))
+    return [*P, matrix(shape, done, done, 1.0)], np.transpose([*R, 0.0 * done])
+
+
+def clinic_booking(waiting=45, slots=12, overtime=4, arrive=(5, 6)):
+    """Share each day's scans, and some overtime, between urgent and routine waiting lists."""
+    length, come = np.arange(waiting)[:, None], np.arange(13)
+    after, lists = np.minimum(length + come, waiting - 1), []
+    for mean in arrive:
+        lists.append(matrix((waiting, waiting), length, after, poisson(mean, come[-1])))
+    day, (urgent, routine) = sparse.kron(*lists, "csr"), np.divmod(np.arange(waiting**2), waiting)
+    P, R = [], []
+    for extra in (0, overtime):
+        for share in range(0, slots + extra + 1, 2):
+            one, two = np.maximum(urgent - share, 0), np.maximum(routine - slots - extra + share, 0)
+            P.append(day[one * waiting + two])
+            R.append(-4 * one - two - 0.05 * two**2 - 6 * extra)
+    return P, np.transpose(R)
+
+
+def dairy_cow(lactations=12, months=12, yields=21):
+    """Each month keep a cow, given her age and her milk, or replace her with a heifer."""
+    milk, moves = autoregression(yields, 0.95, 0.05)
+    ages, kinds = lactations * months, np.arange(yields)
+    age, kind = np.divmod(np.arange(ages * yields)[:, None], yields)
+    (lactation, month), state = np.divmod(age, months), age * yields + kind
+    shape, lost = (len(state), len(state)), np.where(age < ages - 1, 0.008 + 0.002 * lactation, 1)
+    heifer, older = stats.binom.pmf(kinds, yields - 1, 0.5), np.minimum(age + 1, ages - 1)
+    keep = matrix(shape, state, older * yields + kinds, (1 - lost) * moves[kind[:, 0]])
+    keep += matrix(shape, state, kinds, lost * heifer)
+    curve = (month + 1) ** 0.3 * np.exp(-0.12 * month) * (month < 10)
+    profit = 300 * curve * (1 + 0.1 * lactation - 0.015 * lactation**2) * np.exp(milk[kind]) - 110
+    R = np.hstack([profit - 1300 * lost, profit - 600])
+    return [keep, matrix(shape, state, kinds, heifer)], R
+
+
+def winter_bird(reserves=120, hours=48):
+    """A small bird hides, or feeds at some risk, to last each night. The last state is death."""
+    hour, fat = np.divmod(np.arange(hours * reserves)[:, None], reserves)
+    end, day, P = len(hour), hour < hours // 3, []
+    shape, state = (end + 1, end + 1), np.arange(end)[:, None]
+    for finds, meal, danger in [(0, 0, 0), (0.8, 7, 0.00002), (0.7, 12, 0.0001), (0.5, 24, 0.0004)]:
+        left = np.minimum(fat + day * meal * np.array([0, 0, 1, 1]) - [1, 3, 1, 3], reserves - 1)
+        after = np.where(left < 0, end, (hour + 1) % hours * reserves + left)
+        caught = day * danger * (1 + 2 * fat / reserves)
+        chances = (1 - caught) * np.kron([1 - finds, finds], [0.6, 0.4])
+        dies = matrix(shape, np.arange(end + 1), end, np.append(caught, 1))
+        P.append(matrix(shape, state, after, chances) + dies)
+    return P, np.tile(np.append(np.ones(end), 0)[:, None], len(P))
+
+
+def darts(start=501, spread=20.0, throws=20_000):
+    """Aim each dart, with a shaky hand, to count down to exactly zero and end on a double."""
+    board = np.array([20, 1, 18, 4, 13, 6, 10, 15, 2, 17, 3, 19, 7, 16, 8, 11, 14, 9, 12, 5])
+    aims = np.append(np.outer([103, 135, 166], np.exp(2j * np.pi * np.arange(20) / 20)), 0)
+    errors = np.random.default_rng(0).normal(0, spread, (throws, 2)) @ [1, 1j]
+    score, P = np.arange(start + 1)[:, None], []
+    for aim in aims:
+        ring = np.digitize(abs(aim + errors), [6.35, 15.9, 99, 107, 162, 170])
+        number = board[np.rint(np.angle(aim + errors) * 10 / np.pi).astype(int) % 20]
+        points = np.where(ring < 2, 25, number) * np.array([2, 1, 1, 3, 1, 2, 0])[ring]
+        hits, counts = np.unique(2 * points + np.isin(ring, [0, 5]), return_counts=True)
+        left, double = score - hits // 2, hits % 2 == 1
+        after = np.where((left > 1) | ((left == 0) & double), left, score)
+        P.append(matrix((start + 1, start + 1), score, after, counts / throws))
+    return P, np.tile(-1.0 * (score > 1), len(aims))  # a score of 1 is never reached
+
+
+def collision(heights=81, rates=13, seconds=40):
+    """Kochenderfer's aircraft is told to climb, descend or neither. The last state is the end."""
+    shape = (seconds + 1, heights, rates, 3)
+    time, height, rate, told = np.indices(shape).reshape(4, -1, 1)
+    end, P, R = len(time), [], []
+    crash = (time == 0) & (abs(height - heights // 2) < 10)
+    for advice, push in enumerate((0, 1, -1)):
+        faster = rate + push + np.array([-1, 0, 1])
+        places = (time - 1, height + rate - rates // 2, faster, advice)
+        after = np.where(time > 0, np.ravel_multi_index(places, shape, mode="clip"), end)
+        step = matrix((end + 1, end + 1), np.arange(end)[:, None], after, [0.2, 0.6, 0.2])
+        P.append(step + matrix(step.shape, end, end, 1.0))
+        nuisance = (advice > 0) * (0.1 + 1.0 * (told != advice) + 2.0 * (told == 3 - advice))
+        R.append(np.append(-100 * crash - nuisance, 0))
+    return P, np.transpose(R)
+
+
+def sailing(side=60):
+    """Vanderbei's boat crosses a lake to the far corner, never straight into the shifting wind."""
+    shape, P, R = (side, side, 8), [], []
+    x, y, wind = np.indices(shape).reshape(3, -1, 1)
+    state, home = np.arange(len(x))[:, None], (x == side - 1) & (y == side - 1)
+    headings = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)]
+    for heading, (east, north) in enumerate(headings):
+        angle = np.minimum((heading - wind) % 8, (wind - heading) % 8)
+        u, v = x + east * ~home, y + north * ~home
+        allowed = (angle > 0) & (np.minimum(u, v) >= 0) & (np.maximum(u, v) < side)
+        after = np.ravel_multi_index((u, v, wind + [-1, 0, 1]), shape, mode="wrap")
+        P.append(matrix((len(x), len(x)), state, after, allowed * [0.3, 0.4, 0.3]))
+        R.append(np.where(allowed, (angle - 5) * np.hypot(east, north) * ~home, -np.inf))
     return P, np.hstack(R)
 
 
-def job_routing(room=25, speeds=(0.1, 0.17, 0.28)):
-    """Send each arriving job to one of several servers, each with its own speed and its queue."""
-    count, arrive = len(speeds), 1 - sum(speeds)
-    size, stride = room**count, room ** np.arange(count)[::-1]
-    state = np.arange(size)[:, None]
-    waiting = state // stride % room
-    served = matrix((size, size), state, state - stride * (waiting > 0), speeds)
-    P, R = [], []
-    for server in range(count):
-        full = waiting[:, [server]] == room - 1
-        P.append(served + matrix((size, size), state, state + stride[server] * ~full, arrive))
-        R.append(-waiting.sum(1, keepdims=True) - 200 * arrive * full)
-    return P, np.hstack(R)
-
-
-def reservoir(levels=150, most_released=24):
-    """Release water for crops each month, or keep it for boating and for the dry season."""
-    size, inflow = 12 * levels, np.arange(41)
-    state = np.arange(size)
-    month, water = np.divmod(state, levels)
-    wet = 1 + 0.8 * np.cos(2 * np.pi * np.arange(12) / 12)
-    rain = np.array([poisson(10 * mean, inflow[-1]) for mean in wet])
-    after = (month[:, None] + 1) % 12 * levels + np.minimum(water[:, None] + inflow, levels - 1)
-    fills, P, R = matrix((size, size), state[:, None], after, rain[month]), [], []
-    for released in range(most_released + 1):
-        allowed = released <= water
-        P.append(allowed_rows(fills, state - released, allowed))
-        worth = (2.5 - wet[month]) * np.sqrt(released) + 0.3 * np.log1p(abs(water - released))
-        R.append(np.where(allowed, worth, -np.inf))
-    return P, np.transpose(R)
-
-
-def transplant(scores=100, grades=30):
-    """A patient who grows sicker takes the liver on offer, or waits. The last state is the end."""
-    health, end = np.arange(scores)[:, None], scores * (grades + 1)
-    after = np.clip(health + np.arange(-2, 4), 0, scores - 1)
-    course = matrix((scores, scores), health, after, [0.02, 0.08, 0.76, 0.09, 0.03, 0.02])
-    sick, grade = np.divmod(np.arange(end), grades + 1)  # grade == grades means no offer
-    offered = 0.005 + 0.08 * (sick[:, None] / scores) ** 2
-    offers = np.hstack([np.tile(offered / grades, grades), 1 - offered])
-    dies = 0.0002 * np.exp(5 * sick[:, None] / scores)
-    lives = sparse.kron(course, np.ones((grades + 1, grades + 1)), "coo")
-    chances = lives.data * offers[lives.row, grade[lives.col]] * (1 - dies[lives.row, 0])
-    shape, state = (end + 1, end + 1), np.arange(end + 1)
-    wait = matrix(shape, lives.row, lives.col, chances)
-    wait += matrix(shape, state, end, np.append(dies, 1))
-    accept = matrix(shape, np.flatnonzero(grade < grades), end, 1.0)
-    days = 2500 * (1 - 0.3 * sick / scores - 0.7 * grade / grades)
-    days[grade == grades] = -np.inf
-    return [wait, accept], np.column_stack([state < end, np.append(days, -np.inf)])
-
-
-def human_capital(years=45, points=400, choices=21):
-    """Ben-Porath's worker splits each year between earning and study. The last state is the end."""
-    skills, end = np.linspace(1, 8, points), years * points
-    shape, state = (end + 1, end + 1), np.arange(end)[:, None]
-    age, level = np.divmod(state, points)
-    skill, P, R = skills[level], [], []
-    for study in np.linspace(0, 1, choices):
-        later = (0.98 * skill + 0.2 * (study * skill) ** 0.7) * np.array([0.95, 1, 1.05])
-        point = np.rint(np.interp(later, skills, np.arange(points)))
-        after = np.where(age < years - 1, (age + 1) * points + point, end)
-        P.append(matrix(shape, state, after, [0.25, 0.5, 0.25]) + matrix(shape, end, end, 1.0))
-        R.append(np.append((1 - study) * skill, 0))
-    return P, np.transpose(R)
-
-
-def pig(goal=100, rival=(0.62, 0.38)):
-    """Roll or hold in the dice game Pig, against a rival who scores 0 or 21. The end is last."""
-    laps = -(-goal // 21)  # the scoring turns that the rival needs
-    end = laps * goal * goal
-    shape, state = (end + 1, end + 1), np.arange(end)[:, None]
-    theirs, mine, turn = np.indices((laps, goal, goal)).reshape(3, -1, 1)
-
-    def passed(score):
-        return np.minimum(((theirs + [0, 1]) * goal + score) * goal, end)
-
-    wins, finish = mine + turn + np.arange(2, 7) >= goal, matrix(shape, end, end, 1.0)
-    roll = matrix(shape, state, np.where(wins, end, state + np.arange(2, 7)), 1 / 6)
-    roll += matrix(shape, state, passed(mine), np.array(rival) / 6)
-    hold = matrix(shape, state, passed(np.minimum(mine + turn, goal - 1)), rival)
-    R = np.column_stack([np.append(wins.sum(1) / 6, 0), np.zeros(end + 1)])
-    return [roll + finish, hold + finish], R
-
-
-def two_echelons(depot=60, shop=35, batch=20):
-    """Clark and Scarf's chain: a depot buys in batches, and ships to a shop that meets demand."""
-    size, asked, demand = depot * shop, np.arange(15), poisson(5, 14)
-    state = np.arange(size)[:, None]
-    stored, shelf = np.divmod(state, shop)
-    sales = matrix((size, size), state, state - np.minimum(shelf, asked), demand)
-    upkeep = (0.1 * stored + 0.3 * shelf + 9 * np.maximum(asked - shelf, 0)) @ demand
-    stored, shelf, P, R = stored.ravel(), shelf.ravel(), [], []
-    for bought in (0, batch):
-        for sent in range(shop):
-            left = stored - sent + bought
-            allowed = (sent <= stored) & (shelf + sent < shop) & (left < depot)
-            after = np.where(allowed, left * shop + shelf + sent, 0)
-            P.append(allowed_rows(sales, after, allowed))
-            cost = upkeep[after] + 15 * (bought > 0) + 4 * (sent > 0)
-            R.append(np.where(allowed, -cost, -np.inf))
-    return P, np.transpose(R)
-
-
-def call_admission(lines=70):
-    """Three classes of calls, of different widths and fees, share a link. Choose whom to admit."""
-    width, fee = np.array([1, 2, 4]), np.array([1.0, 5.0, 6.0])
-    arrive, leave = lines * np.array([0.5, 0.2, 0.05]), np.array([1.0, 0.8, 0.5])
-    fits = np.tensordot(width, np.indices(lines // width + 1), 1) <= lines
-    calls, number = np.argwhere(fits), np.cumsum(fits).reshape(fits.shape) - 1
-    state, clock = np.arange(len(calls))[:, None], arrive.sum() + lines * leave.max()
-    room, step = (calls @ width)[:, None] + width <= lines, np.eye(3, dtype=int)
-    up = [number[tuple((calls + room[:, [k]] * step[k]).T)] for k in range(3)]
-    down = [number[tuple(np.maximum(calls - step[k], 0).T)] for k in range(3)]
-    after, P, R = np.column_stack(up + down + [state]), [], []
-    for admitted in np.ndindex(2, 2, 2):
-        events = np.hstack([arrive * admitted * room, calls * leave]) / clock
-        chances = np.column_stack([events, np.maximum(1 - events.sum(1), 0)])
-        P.append(matrix((len(calls),) * 2, state, after, chances))
-        R.append(events[:, :3] @ fee)
-    return P, np.transpose(R)
-
-
-def fishery(points=1500, efforts=46):
-    """Catch a share of the fish, which is dearer when they are few. The rest breed, with luck."""
-    stock, state = np.linspace(0.002, 2, points), np.arange(points)[:, None]
-    luck = np.linspace(-3, 3, 41)
-    chances, P, R = stats.norm.pdf(luck) / stats.norm.pdf(luck).sum(), [], []
-    for share in np.linspace(0, 0.9, efforts):
-        spared = (1 - share) * stock[:, None]
-        born = spared * np.exp(0.7 * (1 - spared) + 0.15 * luck)
-        after = np.rint(np.interp(born, stock, np.arange(points)))
-        P.append(matrix((points, points), state, after, chances))
-        R.append(share * stock + 0.2 * np.log(1 - share))
-    return P, np.transpose(R)
-
-
-def sovereign_debt(points=120, incomes=21):
-    """A country picks its next debt at given bond prices, or defaults and is shut out a while."""
-    log_income, moves = autoregression(incomes, 0.945, 0.025)
-    debts, size = np.linspace(0, 0.5, points), (points + 1) * incomes
-    owed, luck = np.divmod(np.arange(size), incomes)  # owed == points means shut out
-    income, debt = np.exp(log_income)[luck], np.append(debts, 0)[owed]
-    ahead, P, R = sparse.kron(sparse.eye_array(points + 1), moves, "csr"), [], []
-    ahead.eliminate_zeros()
-    for point, borrowed in enumerate(debts):
-        price = stats.norm.cdf((0.3 * income**4 - borrowed) / 0.06) / 1.017
-        P.append(allowed_rows(ahead, point * incomes + luck, owed < points))
-        R.append(np.where(owed < points, -1 / (income - debt + price * borrowed), -np.inf))
-    P.append(0.28 * ahead[luck] + 0.72 * ahead[points * incomes + luck])
-    return P, np.transpose(R + [-1 / np.minimum(income, 0.9)])
-
-
-def menu_cost(prices=80, costs=21):
-    """Inflation eats into a firm's real price, and it costs a fee to print a new one."""
-    price = np.exp(np.linspace(0, 0.6, prices))
-    log_cost, moves = autoregression(costs, 0.9, 0.03)
-    point = np.arange(prices)[:, None]
-    eroded = matrix((prices, prices), point, np.maximum(point - [0, 1], 0), [0.7, 0.3])
-    ahead = sparse.kron(eroded, sparse.csr_array(moves), "csr")
-    posted, cost = np.divmod(np.arange(prices * costs), costs)
-    P = [ahead[chosen * costs + cost] for chosen in range(prices)]
-    profit = (price - np.exp(log_cost[cost, None])) * price**-4
-    return P, profit - 0.002 * (posted[:, None] != np.arange(prices))
-
-
-def shuttle(room=70, seats=25):
-    """A shuttle waits at one of two stops while crowds gather, or crosses with those who fit."""
-    count, size = np.arange(room)[:, None], 2 * room**2
-    left, right = (
-        matrix((room, room), count, np.minimum(count + range(8), room - 1), poisson(mean, 7))
-        for mean in (2.0, 1.2)
-    )
-    wait = sparse.kron(sparse.eye_array(2), sparse.kron(left, right, "csr"), "csr")
-    stop, one, two = np.unravel_index(np.arange(size), (2, room, room))
-    one_left = np.maximum(one - seats * (stop == 0), 0)
-    two_left = np.maximum(two - seats * (stop == 1), 0)
-    cross = wait[((1 - stop) * room + one_left) * room + two_left]
-    return [wait, cross], -np.column_stack([one + two, one_left + two_left + 60.0])
-
-
-def entry_and_exit(prices=400):
-    """Dixit's plant is closed, mothballed or running, and pays to switch as the price moves."""
-    log_price, moves = autoregression(prices, 0.9, 0.15)
-    mode, price = np.divmod(np.arange(3 * prices), prices)
-    switching = np.array([[0, 2.0, 2.0], [0.1, 0, 0.3], [0.2, 0.1, 0]])
-    P = np.zeros((3, 3 * prices, 3 * prices))
-    for chosen in range(3):
-        P[chosen, :, chosen * prices : (chosen + 1) * prices] = moves[price]
-    profit = np.column_stack([0 * price, 0 * price - 0.03, np.exp(log_price[price]) - 1])
-    return P, profit - switching[mode]
-
-
+# The name of each model, its arrays, and its gamma.
 MODELS = {
-    "refinancing": (refinancing, 0.95),
-    "catalog mailing": (catalog_mailing, 0.99),
-    "job routing": (job_routing, 0.995),
-    "reservoir": (reservoir, 0.995),
-    "transplant": (transplant, 0.9999),
-    "human capital": (human_capital, 0.96),
-    "pig": (pig, 0.999),
-    "two echelons": (two_echelons, 0.99),
-    "call admission": (call_admission, 0.999),
-    "fishery": (fishery, 0.95),
-    "sovereign debt": (sovereign_debt, 0.953),
-    "menu cost": (menu_cost, 0.997),
-    "shuttle": (shuttle, 0.99),
-    "entry and exit": (entry_and_exit, 0.95),
+    "housing": (housing, 0.96),
+    "dividends": (dividends, 0.995),
+    "retirement": (retirement, 0.97),
+    "bonus malus": (bonus_malus, 0.95),
+    "occupations": (occupations, 0.95),
+    "advertising": (advertising, 0.98),
+    "dual sourcing": (dual_sourcing, 0.99),
+    "server farm": (server_farm, 0.999),
+    "fresh news": (fresh_news, 0.99),
+    "research tasks": (research_tasks, 0.98),
+    "clinic booking": (clinic_booking, 0.99),
+    "dairy cow": (dairy_cow, 0.995),
+    "winter bird": (winter_bird, 0.999),
+    "darts": (darts, 0.999),
+    "collision": (collision, 0.99),
+    "sailing": (sailing, 0.99),
 }

@@ -334,6 +334,56 @@ def market_maker(limit=60, offsets=8, moods=11):
     return P, np.transpose(R)
 
 
+def refinancing(years=30, rates=35):
+    """Keep a mortgage's rate, or pay a fee to take the market's. The last state is paid off."""
+    gap, moves = autoregression(rates, 0.9, 0.007)
+    rate, end = 0.06 + gap, years * rates**2
+    shape, state = (end + 1, end + 1), np.arange(end)
+    year, locked, market = np.unravel_index(state, (years, rates, rates))
+    owed, P, R = 300 * (1 - year / years), [], []
+    for paid, fee in [(locked, 0), (market, 2 + 0.01 * owed)]:
+        first = ((year + 1) * rates + paid) * rates
+        after = np.minimum(first[:, None] + np.arange(rates), end)
+        P.append(matrix(shape, state[:, None], after, moves[market]) + matrix(shape, end, end, 1.0))
+        R.append(np.append(-300 / years - rate[paid] * owed - fee, 0))
+    return P, np.transpose(R)
+
+
+def transplant(scores=100, grades=30):
+    """A patient who grows sicker takes the liver on offer, or waits. The last state is the end."""
+    health, end = np.arange(scores)[:, None], scores * (grades + 1)
+    after = np.clip(health + np.arange(-2, 4), 0, scores - 1)
+    course = matrix((scores, scores), health, after, [0.02, 0.08, 0.76, 0.09, 0.03, 0.02])
+    sick, grade = np.divmod(np.arange(end), grades + 1)  # grade == grades means no offer
+    offered = 0.005 + 0.08 * (sick[:, None] / scores) ** 2
+    offers = np.hstack([np.tile(offered / grades, grades), 1 - offered])
+    dies = 0.0002 * np.exp(5 * sick[:, None] / scores)
+    lives = sparse.kron(course, np.ones((grades + 1, grades + 1)), "coo")
+    chances = lives.data * offers[lives.row, grade[lives.col]] * (1 - dies[lives.row, 0])
+    shape, state = (end + 1, end + 1), np.arange(end + 1)
+    wait = matrix(shape, lives.row, lives.col, chances)
+    wait += matrix(shape, state, end, np.append(dies, 1))
+    accept = matrix(shape, np.flatnonzero(grade < grades), end, 1.0)
+    days = 2500 * (1 - 0.3 * sick / scores - 0.7 * grade / grades)
+    days[grade == grades] = -np.inf
+    return [wait, accept], np.column_stack([state < end, np.append(days, -np.inf)])
+
+
+def human_capital(years=45, points=400, choices=21):
+    """Ben-Porath's worker splits each year between earning and study. The last state is the end."""
+    skills, end = np.linspace(1, 8, points), years * points
+    shape, state = (end + 1, end + 1), np.arange(end)[:, None]
+    age, level = np.divmod(state, points)
+    skill, P, R = skills[level], [], []
+    for study in np.linspace(0, 1, choices):
+        later = (0.98 * skill + 0.2 * (study * skill) ** 0.7) * np.array([0.95, 1, 1.05])
+        point = np.rint(np.interp(later, skills, np.arange(points)))
+        after = np.where(age < years - 1, (age + 1) * points + point, end)
+        P.append(matrix(shape, state, after, [0.25, 0.5, 0.25]) + matrix(shape, end, end, 1.0))
+        R.append(np.append((1 - study) * skill, 0))
+    return P, np.transpose(R)
+
+
 MODELS = {
     "airline fares": (airline, 0.999),
     "perishable stock": (perishable, 0.99),
@@ -357,4 +407,7 @@ MODELS = {
     "trucker": (trucker, 0.9),
     "epidemic": (epidemic, 0.999),
     "market maker": (market_maker, 0.999),
+    "refinancing": (refinancing, 0.95),
+    "transplant": (transplant, 0.9999),
+    "human capital": (human_capital, 0.96),
 }

@@ -6,6 +6,7 @@ A form is a NumPy array, or one of the three classes here. Every form has `matri
 
 import sys
 from dataclasses import dataclass, replace
+from functools import cached_property
 from importlib import import_module
 from typing import Any
 
@@ -35,7 +36,7 @@ class Ragged:
     def shape(self) -> tuple[int, int]:
         return len(self.first) - 1, self.width
 
-    @property
+    @cached_property
     def counts(self) -> np.ndarray:
         return self.first[1:] - self.first[:-1]
 
@@ -57,12 +58,15 @@ class Ragged:
     def __getitem__(self, rows: np.ndarray) -> "Ragged":
         if rows.min(initial=0) < 0:
             raise IndexError(rows.min())
-        first = starts(self.first[1:].take(rows) - self.first.take(rows))
+        first = starts(self.counts.take(rows))
+        return Ragged(first, *self.contents(rows, first[-1]), self.width)
+
+    def contents(self, rows: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
+        """The entries and columns of these rows, which must have `size` entries in all."""
         if self._for_scipy():
-            columns, entries = kernels.copy_rows(self._arrays(), rows, first[-1])
-            return Ragged(first, entries, columns, self.width)
+            return kernels.copy_rows(self._arrays(), rows, size)
         wanted = spans(self.first, rows)
-        return Ragged(first, self.entries.take(wanted), self.columns.take(wanted), self.width)
+        return self.entries.take(wanted), self.columns.take(wanted)
 
     def only(self, kept: np.ndarray) -> "Ragged":
         """The matrix with only the entries that `kept` marks. Any zeros among them may go too."""

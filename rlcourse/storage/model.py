@@ -110,7 +110,7 @@ class StoredModel:
 def largest(rewards: np.ndarray) -> float:
     """The size of the largest reward or cost of an allowed move."""
     if (least := rewards.min()) == -np.inf:
-        least = rewards.compress(rewards > -np.inf).min(initial=0)
+        least = np.where(rewards > -np.inf, rewards, 0).min()
     return float(max(rewards.max(), -least))
 
 

@@ -74,8 +74,9 @@ def read_arrays(P: Any, R: Any, axes: str) -> tuple[int, Outcomes | Stack]:
 def _stacked(matrices: list[Any]) -> Ragged:
     """One matrix below another, in new memory."""
     parts = [ragged(m.tocsr() if is_scipy(m) else m) for m in matrices]
-    firsts = np.array([part.first for part in parts], np.int32)
-    first = np.append(np.int32(0), firsts[:, 1:] + starts(firsts[:, -1])[:-1, None])
+    first = np.concatenate([[0], *(part.first[1:] for part in parts)], dtype=np.int32)
+    ends = first[1:].reshape(len(parts), -1)
+    ends += starts(ends[:, -1])[:-1, None]
     entries = np.concatenate([part.entries[: part.first[-1]] for part in parts])
     columns = np.concatenate([part.columns[: part.first[-1]] for part in parts], dtype=np.int32)
     return Ragged(first, validate.numbers("P", entries), columns, parts[0].width)

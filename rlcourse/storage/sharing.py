@@ -65,10 +65,12 @@ def _mistaken(matrix: Ragged, shared: Shared) -> np.ndarray:
     first, found = matrix.first, []
     cuts = first.searchsorted(np.arange(0, first[-1], PIECE, dtype=np.int32))
     for top, bottom in pairwise(sorted({*cuts, len(first) - 1})):
-        copy, piece = shared.distinct[shared.which[top:bottom]], slice(first[top], first[bottom])
-        if not np.array_equal(copy.first, first[top : bottom + 1] - first[top]):
+        which, piece = shared.which[top:bottom], slice(first[top], first[bottom])
+        if not np.array_equal(shared.distinct.counts.take(which), matrix.counts[top:bottom]):
             found.append(np.arange(top, bottom))
             continue
-        differs = (copy.entries != matrix.entries[piece]) | (copy.columns != matrix.columns[piece])
-        found.append(top + np.searchsorted(copy.first, np.flatnonzero(differs), side="right") - 1)
+        entries, columns = shared.distinct.contents(which, piece.stop - piece.start)
+        differs = (entries != matrix.entries[piece]) | (columns != matrix.columns[piece])
+        places = piece.start + np.flatnonzero(differs).astype(np.int32)
+        found.append(first.searchsorted(places, side="right") - 1)
     return np.concatenate(found)

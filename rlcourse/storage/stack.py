@@ -47,7 +47,7 @@ class Stack(NamedTuple):
         """Every outcome. A forbidden move with none gets one, which stays put and ends."""
         P = ragged(self.chances)
         empty = np.flatnonzero((P.counts == 0) & np.isneginf(self.rewards))
-        counts, at = P.counts, P.first[empty]
+        counts, at = P.counts.copy(), P.first[empty]
         counts[empty] = 1
         probability, after = np.insert(P.entries, at, 1), np.insert(P.columns, at, empty % P.width)
         reward = np.repeat(self.rewards, counts)

@@ -4,6 +4,7 @@ In many models a move matters only through where it leaves you: the stock after 
 savings carried over. Then a few rows stand for a great many.
 """
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -20,12 +21,25 @@ def share_rows(matrix: Ragged) -> Ragged | Shared:
     size, (height, width) = len(matrix.entries), matrix.shape
     if size < max(min(64 * width, 12 * height), TINY):  # few, short rows leave little to save
         return matrix
-    # Equal rows have equal products with a random vector, and other rows almost never do.
-    prints, counts = matrix @ np.random.default_rng(0).random(width), matrix.counts
-    prints += counts
     affordable = 0.6 * (size + ROW_COST * height) - height
-    if (grouped := _group(prints.view(np.uint64), counts, affordable)) is None:
+    if np.count_nonzero(matrix.counts) > 0.8 * height:
+        return _shared(matrix, affordable) or matrix
+    # Many moves are forbidden. Their empty rows are set aside, and one is added for them all.
+    filled = np.flatnonzero(matrix.counts > 0)
+    packed = replace(matrix, first=np.append(matrix.first.take(filled), matrix.first[-1]))
+    if (shared := _shared(packed, affordable)) is None:
         return matrix
+    distinct, which = shared.distinct, np.full(height, shared.distinct.shape[0])
+    which[filled] = shared.which
+    return Shared(replace(distinct, first=np.append(distinct.first, distinct.first[-1])), which)
+
+
+def _shared(matrix: Ragged, affordable: float) -> Shared | None:
+    """Equal rows have equal products with a random vector, and other rows almost never do."""
+    prints = matrix @ np.random.default_rng(0).random(matrix.width)
+    prints += matrix.counts
+    if (grouped := _group(prints.view(np.uint64), matrix.counts, affordable)) is None:
+        return None
     kept, which = grouped
     distinct = matrix[kept]
     if (alone := _mistaken(matrix, Shared(distinct, which))).size:

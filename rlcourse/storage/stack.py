@@ -58,10 +58,12 @@ class Stack(NamedTuple):
         P = self.chances
         offsets, stays = np.arange(0, P.shape[0], P.width), np.ones(P.width, bool)
         states = np.arange(P.width, dtype=np.int32)
-        # The first outcomes of a few actions rule out nearly every state.
-        for offset in {offsets[0], offsets[len(offsets) // 2], offsets[-1]}:
+        for offset in offsets:  # the first and last outcomes of a few actions rule out most states
             first = P.first[offset : offset + P.width + 1]
-            stays &= (P.columns.take(first[:-1], mode="clip") == states) | (first[:-1] == first[1:])
+            ends = P.columns.take([first[:-1], first[1:] - 1], mode="clip")
+            stays &= (ends == states).all(axis=0) | (first[:-1] == first[1:])
+            if 32 * np.count_nonzero(stays) < P.width:
+                break
         if stays.any():  # look at every outcome of the states that are left
             rows = (offsets[:, None] + np.flatnonzero(stays)).ravel()
             likely = P[rows]

@@ -44,14 +44,13 @@ def test_a_sweep_in_place_reads_what_it_has_written(seed):
 
 
 @pytest.mark.parametrize("scipy", [True, False])
-@pytest.mark.parametrize("run", [1, 50])
-def test_scipys_loops_and_numpy_agree_with_an_array(run, scipy, monkeypatch):
+def test_scipys_loops_and_numpy_agree_with_an_array(scipy, monkeypatch):
     if not scipy:
         monkeypatch.delitem(sys.modules, "scipy.sparse")
-    rng = np.random.default_rng(run)
+    rng = np.random.default_rng(0)
     P, x = untidy(rng, 3000, 40), rng.normal(size=40)
     array = written_out(P)
-    rows = (rng.integers(3001 - run, size=2000 // run)[:, None] + np.arange(run)).ravel()
+    rows = rng.integers(3000, size=2000)
     assert P @ x == pytest.approx(array @ x)
     assert np.array_equal(written_out(P[rows]), array[rows])
     assert np.array_equal(written_out(P.only(P.columns < 7)), array * (np.arange(40) < 7))

@@ -26,7 +26,8 @@ class InJupyter(AnyWidget):
         self.widget, self.painting = widget, None
         if any(control["kind"] == "Paint" for control in widget.spec.get("controls", ())):
             self.painting = Painting(widget.settings)
-            widget.settings = self.painting.recall()
+            if (kept := self.painting.recall()) != widget.settings:
+                widget.settings = kept
         self._esm = _text(widget.script).replace("export default", "const widget =")
         self._esm += _text(HERE / "jupyter.js")
         self._css = font_face() + _text(widget.script.with_suffix(".css"))

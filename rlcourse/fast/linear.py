@@ -14,12 +14,11 @@ import numpy as np
 
 from rlcourse.fast.attempt import Attempt, Goal
 from rlcourse.fast.elimination import Inverse, cheapest, sweep_cost
-from rlcourse.fast.strides import Stride, Sweeps, ThereAndBack, can_go_in_place
+from rlcourse.fast.strides import stride_for
 from rlcourse.storage.linear import lookahead
 from rlcourse.storage.matrix import Shared, fastest, ragged
 
 FEW_SWEEPS = 30  # an elimination that costs no more than this is done at once
-LONG_ROW = 25  # entries
 
 
 def solve_linear(P: Any, r: np.ndarray, gamma: float = 1) -> np.ndarray:
@@ -47,7 +46,6 @@ class LinearSolver:
 
     def __init__(self, gamma: float) -> None:
         self.gamma = gamma
-        self.sweeps_lost = False  # whether GMRES has needed more than synchronous sweeps
         self.gmres_won = False
         self.lost_to = 0.0  # the cost of an elimination that GMRES has failed to beat
         self.last_cost = 0.0  # of the last solution
@@ -62,7 +60,7 @@ class LinearSolver:
         thorough = self.lost_to > 0 and not self.gmres_won
         way = None if self.gmres_won else cheapest(P, thorough)
         if way is None or way.cost > max(FEW_SWEEPS * sweep_cost(P), 3 * self.lost_to):
-            stride = self._stride(attempt)
+            stride = stride_for(P, self.gamma)
             while not attempt.solved and (way is None or attempt.spent < way.cost):
                 attempt.go_on(stride, way.cost if way else np.inf)
                 spent, left = attempt.spent, attempt.cost_left()
@@ -79,16 +77,3 @@ class LinearSolver:
         inverse, self.last_cost = way.invert(self.gamma), way.cost
         self.kept = {len(r): inverse} if way.reusable else {}
         return lookahead(r, P, inverse(r), self.gamma)  # a backup makes a terminal state exactly 0
-
-    def _stride(self, attempt: Attempt) -> Stride:
-        """Long rows are costly to prepare for sweeps in place, and often mix well without."""
-        P = attempt.P
-        sweeps = Sweeps(P, self.gamma)
-        if not can_go_in_place(P):
-            return sweeps
-        if not self.sweeps_lost and sweep_cost(P) > LONG_ROW * P.shape[0] + 10_000:
-            attempt.go_on(sweeps, (12 if attempt.goal.rough else 24) * sweeps.cost)
-            if attempt.solved:
-                return sweeps
-        self.sweeps_lost = True
-        return ThereAndBack(ragged(P), self.gamma)

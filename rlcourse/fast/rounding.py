@@ -101,6 +101,8 @@ def _product_in_two_parts(P: Any, x: np.ndarray) -> np.ndarray:
     """P @ x from the first 26 bits of each probability, and from the bits that are left."""
     if isinstance(P, Shared):
         return _product_in_two_parts(P.distinct, x)[:, P.which]
+    if isinstance(P, np.ndarray) and len(P) > 32:  # a few rows at a time stay in the cache
+        return np.hstack([_product_in_two_parts(P[i : i + 32], x) for i in range(0, len(P), 32)])
     entries = P if isinstance(P, np.ndarray) else P.entries
     part = entries + 2**26
     part -= 2**26

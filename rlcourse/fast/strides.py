@@ -11,11 +11,14 @@ from typing import Any
 import numpy as np
 
 from rlcourse.fast.elimination import sweep_cost
-from rlcourse.storage.matrix import Ragged, is_dense, scipy_may_be_used
+from rlcourse.storage.matrix import Ragged, is_dense, ragged, scipy_may_be_used
 
 
-def can_go_in_place(P: Any) -> bool:
-    return not is_dense(P) and scipy_may_be_used(P.shape[0])
+def stride_for(P: Any, gamma: float) -> "Stride":
+    """A sweep in place is better, but needs SciPy and a sparse matrix."""
+    if is_dense(P) or not scipy_may_be_used(P.shape[0]):
+        return Sweeps(P, gamma)
+    return ThereAndBack(ragged(P), gamma)
 
 
 def _mixing_cost(P: Any) -> float:

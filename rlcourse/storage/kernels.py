@@ -27,14 +27,7 @@ def add_product(matrix: Arrays, x: np.ndarray, total: np.ndarray) -> None:
 def copy_rows(matrix: Arrays, rows: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
     """The entries and columns of these rows, which have `size` entries in all."""
     columns, entries = np.empty(size, np.int32), np.empty(size)
-    first, rows = matrix[0], rows.astype(np.int32)
-    if len(rows) > 1000 and np.mean(rows[1::37] - rows[:-1:37] == 1) > 0.75:
-        # Each copy has a fixed cost, so a run of neighbouring rows is copied as one long row.
-        last = np.flatnonzero(rows[1:] - rows[:-1] != 1)
-        edges = [rows[np.append(0, last + 1)], rows[np.append(last, -1)] + 1]
-        first = first.take(np.transpose(edges)).ravel()
-        rows = np.arange(0, len(first), 2, dtype=np.int32)
-    _loops().csr_row_index(len(rows), rows, first, *matrix[1:], columns, entries)
+    _loops().csr_row_index(len(rows), rows.astype(np.int32), *matrix, columns, entries)
     return entries, columns
 
 

@@ -17,6 +17,7 @@ from rlcourse.commands.grade.intake.downloads import Download
 from rlcourse.commands.grade.intake.recognise import Notebook
 from rlcourse.commands.grade.intake.roster import Roster
 from rlcourse.commands.grade.marks import NotebookMarks
+from rlcourse.commands.hand_out import write_whole
 
 FORMAT = 1
 
@@ -128,8 +129,7 @@ def seed(out: Path) -> int:
     """The secret from which the folder's test cases are drawn."""
     path = out / ".rlcourse" / "seed.json"
     if not path.exists():
-        path.with_suffix(".part").write_text(str(secrets.randbits(128)), encoding="utf-8")
-        path.with_suffix(".part").replace(path)
+        write_whole(path, str(secrets.randbits(128)).encode())
     return int(path.read_bytes())
 
 

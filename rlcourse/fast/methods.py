@@ -28,17 +28,20 @@ def proposals(problem: Problem, aim: float, report: Report) -> Iterator[Certific
     ends = world.can_end or world.absorbing.any()
     if ends and (stages := find_stages(problem)):
         yield certify(problem, back_up_stages(problem, stages, _first_guess(problem)))
-    maze = ends and _like_a_maze(problem)
-    if not (maze and _news_is_local(problem, found := certify(problem, _low_start(problem)))):
+    if sweeps_first := ends and _like_a_maze(problem):
+        V = _low_start(problem)
+        sweeps_first = world.small or _news_is_local(problem, found := certify(problem, V))
+    if not sweeps_first:
         method = PolicyIteration(problem, aim, roughly=True)
         if shortlist.worth_listing(problem):
             found = yield from _by_shortlists(problem, method, patience)
         else:
             yield (found := certify(problem, _first_guess(problem)))
         found = yield from _while_falling(method, problem, found, patience)
+        V = found.values
 
     # Sweeps and exact policy iteration now take turns, for each makes up for the other's weakness.
-    V, sweep = found.values, problem.sweeper()
+    sweep = problem.sweeper()
     if not world.small and isinstance(problem.operator, Ragged):
         distance = distances(problem, found.best - V, _reach(problem.gamma, found.residual, aim))
         blocks, depth = make_blocks(problem, distance), int(distance.max())
@@ -75,8 +78,6 @@ def _like_a_maze(problem: Problem) -> bool:
 
 def _news_is_local(problem: Problem, found: Certificate) -> bool:
     """Whether a backup changes few values much. If it changes many, no order of sweeps helps."""
-    if problem.world.small:
-        return True
     much = found.residual * min(0.5, problem.gamma**30)  # the largest change fades as it travels
     return bool(np.mean(np.abs(found.best - found.values) > much) < 0.3)
 

@@ -222,9 +222,9 @@ def _with_every_row(found: Outcomes, rows: np.ndarray, over: np.ndarray, A: int)
     missing = np.flatnonzero(source < 0)
     source[missing] = len(rows) + np.arange(len(missing))
     state, ones = missing % S, np.ones(len(missing), np.int32)
-    added = (found.first[-1] + ones.cumsum(), ones, state, np.where(over[state], 0, -np.inf), ones)
-    columns = [np.append(old, new) for old, new in zip(found, added, strict=True)]
-    return Outcomes(*columns).select(source)
+    reward = np.where(over[state], 0, -np.inf)
+    added = Outcomes(found.first[-1] + ones.cumsum(), ones, state, reward, ones)
+    return Outcomes(*map(np.concatenate, zip(found, added, strict=True))).select(source)
 
 
 def _in_order(names: list[Any]) -> tuple[tuple[Hashable, ...], np.ndarray]:

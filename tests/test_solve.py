@@ -318,3 +318,31 @@ def test_a_result_shows_itself_without_an_address():
         result._repr_mimebundle_()
         == rl.draw(result.world, result.values, result.policy)._repr_mimebundle_()
     )
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=100)
+@given(
+    seed=st.integers(0, 10**6),
+    gamma=st.sampled_from([0, 0.5, 0.99, 0.9999]),
+    digits=st.integers(8, 16),
+    full=st.booleans(),
+)
+def test_the_bound_is_true_for_arrays_with_huge_costs(seed, gamma, digits, full):
+    rng, n = np.random.default_rng(seed), 6
+    P = rng.dirichlet(np.ones(n), (3, n)) * (
+        full | (rng.random((3, n, n)) < 0.7) | np.eye(n, dtype=bool)
+    )
+    P = np.round(P / P.sum(axis=2, keepdims=True) * 2**52) / 2**52
+    P[:, range(n), range(n)] += 1 - P.sum(axis=2)  # now each row sums to exactly 1
+    R = np.where(rng.random((n, 3)) < [0, 0.3, 0.3], -1e10, rng.normal(size=(n, 3)))
+    tol = 1 / (1 - gamma) / 10**digits
+    try:
+        result = rl.solve(rl.MDP.from_arrays(P, R), gamma, tol)
+    except ValueError as error:
+        assert digits > 13 and "floating point" in str(error)
+        return
+    table = [
+        [[(P[a, s, after], after, R[s, a], False) for after in range(n)] for a in range(3)]
+        for s in range(n)
+    ]
+    assert distance(result.values, exact_optimum(table, gamma)) <= result.bound <= tol

@@ -25,10 +25,9 @@ def proposals(problem: Problem, aim: float, report: Report) -> Iterator[Certific
     """Ever better values, aiming at a residual of `aim`. `report` hears each change on the way."""
     world = problem.world
     patience = 24 + 4 * math.isqrt(world.n_states)  # sweeps that may go by with little to show
-    ends = world.can_end or world.absorbing.any()
-    if ends and (stages := find_stages(problem)):
+    if not world.endless and (stages := find_stages(problem)):
         yield certify(problem, back_up_stages(problem, stages, _first_guess(problem)))
-    if sweeps_first := ends and _like_a_maze(problem):
+    if sweeps_first := not world.endless and _like_a_maze(problem):
         V = _low_start(problem)
         sweeps_first = world.small or _news_is_local(problem, found := certify(problem, V))
     if not sweeps_first:

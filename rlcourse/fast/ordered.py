@@ -13,6 +13,7 @@ import numpy as np
 from rlcourse.fast.problem import Problem
 from rlcourse.fast.strides import without_loops
 from rlcourse.storage.linear import lookahead
+from rlcourse.storage.stack import rows_from
 
 CALL_COST = 5_000  # the outcomes that could be summed in the time it takes to call on one block
 
@@ -80,9 +81,8 @@ def make_blocks(problem: Problem, distance: np.ndarray) -> list[Block]:
 
 
 def _block(problem: Problem, states: np.ndarray) -> Block:
-    world = problem.world
-    rows = (np.arange(world.n_actions)[:, None] * world.n_states + states).ravel()
+    rows = rows_from(states, problem.operator)
     P = problem.operator[rows]
-    row, own = P.rows(), np.tile(states.astype(np.int32), world.n_actions)
+    row, own = P.rows(), np.tile(states.astype(np.int32), problem.world.n_actions)
     repeats, onward = without_loops(P, row, P.columns == own.take(row), problem.gamma)
     return Block(states, problem.rewards.take(rows) * repeats, onward)

@@ -29,9 +29,9 @@ class PolicyIteration:
         self.gamma, self.aim, self.roughly = problem.gamma, aim, roughly
         # Sweeps get two chances, as the first policy is short-sighted and may be unlike the rest.
         self.chances = 2 if roughly and world.widest > 1 else 0
-        self.endless = not (world.can_end or world.absorbing.any())
+        self.endless = world.endless
         self.solver, self.first_spread = LinearSolver(problem.gamma), 0.0
-        self.record, self.cost = np.inf, 0.0  # the least spread so far; the last evaluation's cost
+        self.record = np.inf  # the least spread so far
 
     def steps(self, problem: Problem, found: Certificate) -> Iterator[Certificate]:
         """The values of the greedy policy, again and again."""
@@ -48,7 +48,7 @@ class PolicyIteration:
     def cost_in_backups(self, problem: Problem) -> float:
         """How many backups could be made in the time of the last evaluation."""
         backup = sweep_cost(problem.operator) + len(problem.rewards) + 10_000
-        return (self.cost + ROUND_COST) / backup
+        return (self.solver.last_cost + ROUND_COST) / backup
 
     def _further_ahead(self, problem: Problem, found: Certificate) -> Certificate:
         """Backups find a better policy too, so they get nearly as much time as an evaluation."""
@@ -74,9 +74,7 @@ class PolicyIteration:
             x, gain = self._sweep(P, gain, goal.residual)
             if (self.chances and goal.rough) or np.abs(gain).max() <= goal.residual:
                 return x + gain
-        x += self.solver.solve(P, gain, goal)
-        self.cost = self.solver.last_cost
-        return x
+        return x + self.solver.solve(P, gain, goal)
 
     def _sweep(self, P: Any, gain: np.ndarray, enough: float) -> tuple[np.ndarray, np.ndarray]:
         """The change that some sweeps make, and the gain that is left. Six show the pace."""

@@ -34,7 +34,7 @@ def first_list(problem: Problem) -> Problem:
     """Evenly spaced actions, and the least and the most that each state allows."""
     allowed = problem.rewards.reshape(problem.world.n_actions, -1) > -np.inf
     last, n_states = len(allowed) - 1, problem.world.n_states
-    spaced = np.linspace(0, last, _length(allowed, 0)).round().astype(int)[1:-1]
+    spaced = np.linspace(0, last, _length(allowed, tries=1)).round().astype(int)[1:-1]
     ends = [first_true(allowed), last - first_true(allowed[::-1])]
     return problem.only(np.vstack([*ends, np.repeat(spaced[:, None], n_states, axis=1)]))
 
@@ -49,5 +49,5 @@ def next_list(problem: Problem, found: Certificate, tries: int) -> Problem:
 def _length(Q: np.ndarray, tries: int) -> int:
     """With few states, a longer list costs next to nothing. Lists grow as more of them fail."""
     n_actions, n_states = Q.shape
-    length = max(4 * math.isqrt(n_actions) // 3, 25_000 // n_states) * min(max(tries, 1), 4)
+    length = max(4 * math.isqrt(n_actions) // 3, 25_000 // n_states) * min(tries, 4)
     return min(length, n_actions // 4)

@@ -11,6 +11,7 @@ import numpy as np
 from rlcourse.fast.elimination import sweep_cost
 from rlcourse.fast.problem import Problem
 from rlcourse.storage.linear import lookahead
+from rlcourse.storage.stack import rows_from
 
 STAGE_COST = 80_000  # of the NumPy calls that go with any stage, however small
 
@@ -51,9 +52,9 @@ def _mean_landing(P: Any, places: np.ndarray, absorbing: np.ndarray) -> np.ndarr
 
 def back_up_stages(problem: Problem, stages: list[np.ndarray], V: np.ndarray) -> np.ndarray:
     """The values after each stage is backed up in turn. V must be right in absorbing states."""
-    V, offsets = V.copy(), np.arange(0, len(problem.rewards), len(V))[:, None]
+    V = V.copy()
     for states in stages:
-        rows = (offsets + states).ravel()
+        rows = rows_from(states, problem.operator)
         Q = lookahead(problem.rewards.take(rows), problem.operator[rows], V, problem.gamma)
         V[states] = np.maximum.reduce(Q.reshape(-1, len(states)))
     return V

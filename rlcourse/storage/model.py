@@ -44,6 +44,7 @@ class StoredModel:
         self.reward_terms = 0 if isinstance(rules, Stack) else self.widest  # added up to find each
         self.largest_reward = largest(stack.rewards)
         self.absorbing = read_only(stack.absorbing())
+        self.endless = not (self.can_end or self.absorbing.any())
         self._asked: dict[int, list[tuple[float, int, float, bool]]] = {}
 
     @cached_property

@@ -56,20 +56,26 @@ class Stack(NamedTuple):
     def absorbing(self) -> np.ndarray:
         """Which states no outcome of any action leaves."""
         P = self.chances
-        offsets, stays = np.arange(0, P.shape[0], P.width), np.ones(P.width, bool)
-        states = np.arange(P.width, dtype=np.int32)
-        for offset in offsets:  # the first and last outcomes of a few actions rule out most states
+        states, stays = np.arange(P.width, dtype=np.int32), np.ones(P.width, bool)
+        # The first and last outcomes of a few actions rule out most states.
+        for offset in range(0, P.shape[0], P.width):
             first = P.first[offset : offset + P.width + 1]
             ends = P.columns.take([first[:-1], first[1:] - 1], mode="clip")
             stays &= (ends == states).all(axis=0) | (first[:-1] == first[1:])
             if 32 * np.count_nonzero(stays) < P.width:
                 break
         if stays.any():  # look at every outcome of the states that are left
-            rows = (offsets[:, None] + np.flatnonzero(stays)).ravel()
+            rows = rows_from(np.flatnonzero(stays), P)
             likely = P[rows]
             own = rows[likely.rows()] % P.width
             stays[own[likely.columns != own]] = False
         return stays
+
+
+def rows_from(states: np.ndarray, P: Any) -> np.ndarray:
+    """The rows of P that hold the moves from these states, one action after another."""
+    n_rows, n_states = P.shape
+    return (np.arange(0, n_rows, n_states)[:, None] + states).ravel()
 
 
 def _emptied(P: Ragged, allowed: np.ndarray) -> Ragged:

@@ -34,7 +34,8 @@ def iterate(moves: Moves, policy: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         if not np.isfinite(V).all():
             raise OverflowError
         # Values should only rise. But where episodes last for ages, rounding can turn their sign.
-        setbacks, highest = setbacks + (V.mean() <= highest), max(highest, V.mean())
+        mean = V.mean()
+        setbacks, highest = setbacks + (mean <= highest), max(highest, mean)
         if setbacks > MOST_SETBACKS:
             return V, policy
         gain = advantage(moves, V)

@@ -1,6 +1,7 @@
 """Time rl.solve against QuantEcon and mdpsolver, and check every answer.
 
-    uv run --group peers python benchmarks/solve.py [TABLE ...] [--seed 1] [--only taxi]
+    uv run --with-requirements benchmarks/peers.txt python benchmarks/solve.py
+        [TABLE ...] [--seed 1] [--only taxi]
 
 Each time is the best wall-clock time of a few calls, or of one if a call is slow. Ours includes
 all that `solve` does, since it keeps nothing between calls. Building a model is timed apart, and

@@ -9,6 +9,9 @@ import zipfile
 from pathlib import Path
 
 import nbformat
+import pytest
+
+pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parent.parent
 PYTHON = os.environ.get("RLCOURSE_COLAB_PYTHON", sys.executable)

@@ -14,6 +14,8 @@ import browser
 import nbformat
 import pytest
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parent.parent
 LESSON = "02-bellman-update.ipynb"
 SCRIPTS = "Scripts" if os.name == "nt" else "bin"

@@ -6,12 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rlcourse import validate
+from rlcourse.fast.certificate import lowest_tie
 from rlcourse.fast.episodic import evaluate_episodic
 from rlcourse.fast.evaluation import solve_policy_equation
 from rlcourse.fast.horizon import require_room
-from rlcourse.fast.rounding import lowest_tie
 from rlcourse.mdp import MDP, require_world
-from rlcourse.storage.linear import lookahead
 from rlcourse.storage.policies import Policy, moves_of
 
 
@@ -26,12 +25,13 @@ def q_values(world: MDP, V: ArrayLike, gamma: float) -> np.ndarray:
     require_world(world)
     V, gamma = validate.per_state("V", V, world.n_states), validate.fraction("gamma", gamma)
     R, P = world.rewards, world.P
-    return lookahead(R, P, V, gamma)  # R + gamma * (P @ V)
+    return R + gamma * (P @ V)
 
 
 def backup(world: MDP, V: np.ndarray, state: int, gamma: float) -> float:
     """The largest Q-value of one state."""
-    return float(lookahead(world.rewards[state], world.P[state], V, gamma).max())
+    R, P = world.rewards[state], world.P[state]
+    return float((R + gamma * (P @ V)).max())
 
 
 def best_actions(world: MDP, V: ArrayLike, gamma: float) -> np.ndarray:
@@ -49,7 +49,7 @@ def greedy(world: MDP, V: ArrayLike, gamma: float) -> np.ndarray:
 def under_policy(world: MDP, policy: Policy) -> tuple[np.ndarray, Any]:
     """The world with no choices left: each state's expected reward r[s], and P[s, s']."""
     model, rows = moves_of(world.stored, policy)
-    return model.row_rewards[rows], model.operator[rows]
+    return model.row_rewards[rows], model.P[rows]
 
 
 def evaluate(world: MDP, policy: Policy, gamma: float, *, horizon: int | None = None) -> np.ndarray:
@@ -67,5 +67,5 @@ def evaluate(world: MDP, policy: Policy, gamma: float, *, horizon: int | None = 
         return solve_policy_equation(r, P, gamma)
     V = np.zeros(world.n_states)
     for _ in range(require_room(world.stored, horizon)):
-        V = lookahead(r, P, V, gamma)
+        V = r + gamma * (P @ V)
     return V

@@ -11,10 +11,10 @@ from rlcourse import validate
 from rlcourse.messages import say
 from rlcourse.storage import gym, readers, rules
 from rlcourse.storage.frozen import Frozen
-from rlcourse.storage.model import Chances, StoredModel
+from rlcourse.storage.matrix_form import MatrixForm
+from rlcourse.storage.model import StoredModel, TransitionTensor
 from rlcourse.storage.names import Names
 from rlcourse.storage.outcomes import Outcomes
-from rlcourse.storage.stack import Stack
 
 
 class MDP(Frozen):
@@ -28,15 +28,19 @@ class MDP(Frozen):
     """
 
     def __init__(
-        self, n_states: int, table: Outcomes | Stack, start: int = 0, names: Names | None = None
+        self,
+        n_states: int,
+        table: Outcomes | MatrixForm,
+        start: int = 0,
+        names: Names | None = None,
     ) -> None:
-        if not isinstance(table, Outcomes | Stack):
+        if not isinstance(table, Outcomes | MatrixForm):
             raise ValueError(say("model.built_directly"))
         self.start = validate.whole("start", start, 0, n_states - 1)
         self.stored = stored = StoredModel(n_states, table, names)  # the rules, laid out for speed
         self.n_states, self.n_actions = stored.n_states, stored.n_actions
         self.states, self.actions = stored.names.states, stored.names.actions
-        self.rewards, self.P = stored.rewards, Chances(stored)
+        self.rewards, self.P = stored.rewards, TransitionTensor(stored)
         self._built = True
 
     def outcomes(self, state: int, action: int) -> list[tuple[float, int, float, bool]]:

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rlcourse as rl
-from rlcourse.fast.episodic import exact, graph, improve
+from rlcourse.fast.episodic import exact, graph, policy_iteration
 from rlcourse.storage import matrix
 
 QUIT, SWIM = 0, 1
@@ -189,13 +189,16 @@ def test_policies_that_rounding_sends_in_circles_are_given_up():
     after = np.minimum(state + rng.integers(0, 9, shape), 699)
     chance = rng.dirichlet(np.full(6, 0.05), (700, 9)) + 1e-30
     world = rl.MDP.from_outcomes(700, 9, state, action, chance, after, -1, rng.random(shape) < 0.05)
-    real, rounds = improve.improve, iter(range(150))
+    real, rounds = policy_iteration.improve, iter(range(150))
 
     def counted(*arguments):
         assert next(rounds, None) is not None, "it goes on for ever"
         return real(*arguments)
 
-    with mock.patch.object(improve, "improve", counted), mock.patch.object(exact, "MOST_WORK", 0):
+    with (
+        mock.patch.object(policy_iteration, "improve", counted),
+        mock.patch.object(exact, "MOST_WORK", 0),
+    ):
         try:
             assert rl.solve(world, 1).bound <= 1e-6
         except ValueError as error:

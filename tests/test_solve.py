@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rlcourse as rl
-from rlcourse.fast import methods, ordered, progress_bar
-from rlcourse.fast.problem import Problem
+from rlcourse.fast import gauss_seidel, methods, progress_bar
+from rlcourse.fast.bellman_operator import BellmanOperator
 from rlcourse.storage import matrix
 
 GRIDS = [
@@ -121,10 +121,10 @@ def test_sutton_and_bartos_grid_with_two_jumps():
 def shared(rows):
     """The same matrix by way of a shuffled copy of its rows."""
     order = np.random.default_rng(0).permutation(rows.shape[0])
-    return matrix.Shared(rows[order], np.argsort(order))
+    return matrix.UniqueRows(rows[order], np.argsort(order))
 
 
-FORMS = [matrix.Ragged.dense, matrix.padded, matrix.ragged, shared]
+FORMS = [matrix.CSR.dense, matrix.to_ell, matrix.to_csr, shared]
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -235,7 +235,7 @@ LARGER = {
 def test_larger_worlds_satisfy_an_independent_bellman_equation(make, gamma):
     world = make()
     table, n = world.stored.table, world.n_states
-    rows = np.repeat(np.arange(n * world.n_actions), np.diff(table.first))
+    rows = np.repeat(np.arange(n * world.n_actions), np.diff(table.indptr))
 
     def backups(V):
         terms = table.probability * (table.reward + gamma * ~table.done * V[table.next_state])
@@ -255,12 +255,12 @@ def test_distances_count_the_moves_to_the_best_reward():
     rows, columns = np.indices(world.shape)
     moves = (rows + columns - 1).ravel()[1:]
     for reach in (0, 40, 1000):
-        found = ordered.distances(Problem.of(world.stored, 0.9), gain, reach)
+        found = gauss_seidel.distances(BellmanOperator.of(world.stored, 0.9), gain, reach)
         assert np.array_equal(found[1:], np.where(moves <= reach, moves, 0))
 
 
 def test_ordered_sweeps_cross_a_maze_in_far_fewer_sweeps_than_it_has_steps():
-    with mock.patch.object(methods, "sweep_blocks", wraps=ordered.sweep_blocks) as sweep:
+    with mock.patch.object(methods, "sweep_blocks", wraps=gauss_seidel.sweep_blocks) as sweep:
         rl.solve(maze(100), 0.999)
     assert 0 < sweep.call_count <= 16  # synchronous sweeps need about 200
 

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import rlcourse as rl
-from rlcourse.fast import elimination, methods, picker, shortlist, stages
+from rlcourse.fast import direct, methods, row_selector, shortlist, stages
 from rlcourse.fast.banded import Banded
-from rlcourse.fast.problem import Problem
-from rlcourse.storage import matrix, sharing
+from rlcourse.fast.bellman_operator import BellmanOperator
+from rlcourse.storage import matrix, unique_rows
 
 sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
 import textbook  # noqa: E402
@@ -54,8 +54,8 @@ def test_textbook_models_satisfy_their_own_bellman_equation(name, scipy, monkeyp
     P, R = arrays(name)
     if not scipy:
         monkeypatch.delitem(sys.modules, "scipy.sparse")
-        monkeypatch.setattr(matrix.Ragged, "csr", None)
-        monkeypatch.setattr(matrix, "kernels", None)
+        monkeypatch.setattr(matrix.CSR, "to_scipy", None)
+        monkeypatch.setattr(matrix, "sparsetools", None)
     world = rl.MDP.from_arrays(P, R)
     for gamma in (0, 0.9, 0.999):
         result = rl.solve(world, gamma)
@@ -72,24 +72,24 @@ def test_textbook_models_satisfy_their_own_bellman_equation(name, scipy, monkeyp
 def test_equal_rows_are_kept_once_and_the_world_is_unchanged():
     P, R = arrays("inventory")
     world = rl.MDP.from_arrays(P, R)
-    assert world.stored.operator.distinct.shape[0] == 301  # each stock, and the empty row
+    assert world.stored.P.unique.shape[0] == 301  # each stock, and the empty row
     assert np.allclose(world.transitions, sparse.vstack(P).toarray(), rtol=1e-14, atol=0)
     row = P[5][[20]]
     outcomes = [(p, s, R[20, 5], False) for p, s in zip(row.data, row.indices, strict=True)]
     assert np.allclose(world.outcomes(20, 5), outcomes, rtol=1e-14, atol=0)
     assert world.outcomes(299, 1) == [(1, 299, -np.inf, True)]
     again = rl.MDP(300, world.stored.table)  # as `from_rules` would give it
-    assert again.stored.operator.distinct.shape[0] == 301
+    assert again.stored.P.unique.shape[0] == 301
 
 
-@pytest.mark.parametrize("piece", [sharing.PIECE, 1000])
+@pytest.mark.parametrize("piece", [unique_rows.PIECE, 1000])
 def test_rows_that_differ_by_less_than_rounding_are_not_shared(piece, monkeypatch):
-    monkeypatch.setattr(sharing, "PIECE", piece)
+    monkeypatch.setattr(unique_rows, "PIECE", piece)
     P = np.zeros((40, 100, 100))
     P[..., :20], P[..., 20] = 0.05, 1e-300
     P[3, 7, 20], P[9, 2, 20:22] = 2e-300, (0, 1e-300)
     world = rl.MDP.from_arrays(P, np.zeros((100, 40)))
-    assert isinstance(world.stored.operator, matrix.Shared)
+    assert isinstance(world.stored.P, matrix.UniqueRows)
     assert np.array_equal(world.transitions, P.reshape(-1, 100))
 
 
@@ -104,14 +104,16 @@ def test_a_best_action_that_no_shortlist_holds_is_still_found():
     P, R = arrays("savings")
     R[::7, 1] += 5 * np.isfinite(R[::7, 1])
     world = rl.MDP.from_arrays(P, R)
-    assert shortlist.worth_listing(Problem.of(world.stored, 0.96))
+    assert shortlist.worth_listing(BellmanOperator.of(world.stored, 0.96))
     values = rl.solve(world, 0.96).values
     assert q_by_hand(P, R, values, 0.96).max(axis=1) == pytest.approx(values, abs=5e-8)
 
 
 def test_rows_wrongly_taken_for_equal_only_cost_time():
     P, R = arrays("bus engine")
-    with mock.patch.object(picker, "_prints", lambda rows: np.arange(rows.shape[0]) // 2):
+    with mock.patch.object(
+        row_selector, "_fingerprints", lambda rows: np.arange(rows.shape[0]) // 2
+    ):
         values = rl.solve(rl.MDP.from_arrays(P, R), 0.99).values
     assert q_by_hand(P, R, values, 0.99).max(axis=1) == pytest.approx(values, abs=2e-8)
 
@@ -124,7 +126,7 @@ def test_a_model_in_a_line_needs_no_sparse_elimination(name):
 
 def test_grids_are_swept_and_lines_are_not():
     def swept(world):
-        return methods._like_a_maze(Problem.of(world.stored, 0.99))
+        return methods._suits_sweeps(BellmanOperator.of(world.stored, 0.99))
 
     assert swept(rl.warehouse(20, 25)) and swept(rl.gridworld(["G" + "." * 49] * 50, slip=0.2))
     assert not swept(rl.gridworld(["G" + "." * 2999], slip=0.2))
@@ -144,7 +146,7 @@ def test_a_band_is_solved_as_numpy_solves_it(below, above, seed):
     rng, n = np.random.default_rng(seed), 150
     P = np.triu(np.tril(rng.random((n, n)), above), -below)
     P, r = P / P.sum(axis=1, keepdims=True), rng.normal(size=n)
-    band = Banded(matrix.ragged(P))
+    band = Banded(matrix.to_csr(P))
     assert (band.below, band.above) == (below, above)
     assert band.solve(0.99, r) == pytest.approx(np.linalg.solve(np.eye(n) - 0.99 * P, r))
 
@@ -152,7 +154,7 @@ def test_a_band_is_solved_as_numpy_solves_it(below, above, seed):
 def test_one_successor_each_is_solved_as_numpy_solves_it():
     rng, n = np.random.default_rng(0), 300
     P, r = np.eye(n)[rng.integers(n, size=n)] * (rng.random((n, 1)) < 0.99), rng.normal(size=n)
-    x = elimination.cheapest(matrix.ragged(P), thorough=False).invert(0.9999)(r)
+    x = direct.cheapest(matrix.to_csr(P), thorough=False).invert(0.9999)(r)
     assert x == pytest.approx(np.linalg.solve(np.eye(n) - 0.9999 * P, r))
 
 
@@ -166,7 +168,9 @@ def test_a_huge_cost_in_place_of_a_forbidden_move_changes_nothing():
 
 
 def test_a_slowly_moving_threshold_is_left_to_policy_iteration():
-    with mock.patch.object(methods, "_settle", side_effect=AssertionError("sweeps take ages")):
+    with mock.patch.object(
+        methods, "_sweep_until_slow", side_effect=AssertionError("sweeps take ages")
+    ):
         assert rl.solve(rl.MDP.from_arrays(*textbook.service_queue(50_000)), 0.9999).bound <= 1e-6
 
 
@@ -205,7 +209,7 @@ def in_stages(seed, backwards, strays=0):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_world_in_stages_is_solved_by_one_backup_of_each(seed, backwards):
     P, R = in_stages(seed, backwards)
-    with mock.patch.multiple(methods, PolicyIteration=None, _settle=None):
+    with mock.patch.multiple(methods, PolicyIteration=None, _sweep_until_slow=None):
         values = rl.solve(rl.MDP.from_arrays(P, R), 0.99).values
     assert q_by_hand(P, R, values, 0.99).max(axis=1) == pytest.approx(values, abs=1e-11)
 
@@ -213,6 +217,6 @@ def test_a_world_in_stages_is_solved_by_one_backup_of_each(seed, backwards):
 def test_rare_moves_back_to_an_earlier_stage_only_cost_time():
     P, R = in_stages(0, False, strays=50)
     world = rl.MDP.from_arrays(P, R)
-    assert len(stages.find_stages(Problem.of(world.stored, 0.99))) >= 12
+    assert len(stages.find_stages(BellmanOperator.of(world.stored, 0.99))) >= 12
     values = rl.solve(world, 0.99).values
     assert q_by_hand(P, R, values, 0.99).max(axis=1) == pytest.approx(values, abs=2e-8)

@@ -1,4 +1,4 @@
-"""Ever better estimates of V* for gamma below 1, and a rescue when rounding stalls them."""
+"""Ever better estimates of V* for gamma below 1, with iterative refinement if rounding stalls."""
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
@@ -7,10 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rlcourse.fast.bellman_operator import BellmanOperator, first_true
+from rlcourse.fast.certificate import (
+    UNDERFLOW,
+    Certificate,
+    certify,
+    contraction_gap,
+    lowest_tie,
+    split_for_refinement,
+)
 from rlcourse.fast.methods import proposals
-from rlcourse.fast.problem import Problem, first_true
 from rlcourse.fast.progress_bar import ProgressBar
-from rlcourse.fast.rounding import UNDERFLOW, Certificate, certify, lowest_tie, recentre, shrinkage
 from rlcourse.messages import say
 from rlcourse.storage.model import StoredModel
 
@@ -26,19 +33,20 @@ class Estimate(NamedTuple):
     proof: Certificate
 
     def greedy_policy(self) -> np.ndarray:
+        """For each state, the first action whose Q-value is the best, rounding aside."""
         return first_true(lowest_tie(self.proof.best, self.proof.values) <= self.proof.Q)
 
 
 def estimates(world: StoredModel, gamma: float, tol: float) -> Iterator[Estimate]:
-    """This never ends in silence. Once it is clear that no bound will reach `tol`, it raises."""
-    problem = Problem.of(world, gamma)
-    if shrinkage(problem) < (1 - gamma) / 2:
+    """Yield ever better estimates. Raises ValueError once no bound can reach `tol`."""
+    bellman = BellmanOperator.of(world, gamma)
+    if contraction_gap(bellman) < (1 - gamma) / 2:
         raise ValueError(say("solve.gamma_too_near_one", gamma=gamma))
     if world.largest_reward > LARGEST_VALUE * (1 - gamma):
         raise ValueError(say("solve.overflow", reward=world.largest_reward))
-    last = yield from _until_stalled(problem, tol)
+    last = yield from _until_stalled(bellman, tol)
     # Rounding is in the way, so solve again for the small part that is left.
-    base, rest, floor = recentre(problem, last.proof)
+    base, rest, floor = split_for_refinement(bellman, last.proof)
     if floor < tol:
         nearly = certify(rest, last.values - base)  # often this is good enough already
         yield Estimate(base + nearly.values, floor + nearly.bound, nearly)
@@ -49,12 +57,12 @@ def estimates(world: StoredModel, gamma: float, tol: float) -> Iterator[Estimate
     raise ValueError(say("solve.tol_too_small", tol=tol, gamma=gamma, size=size, floor=floor))
 
 
-def _until_stalled(problem: Problem, tol: float) -> Generator[Estimate, None, Estimate]:
+def _until_stalled(bellman: BellmanOperator, tol: float) -> Generator[Estimate, None, Estimate]:
     """Estimates, until only rounding keeps them from getting better. Returns the last."""
-    aim = max(tol * (1 - problem.gamma) / 2, UNDERFLOW)
-    rounds = SPARE_ROUNDS + problem.world.n_states
-    with closing(ProgressBar(aim, wanted=not problem.world.small)) as progress:
-        for found in islice(proposals(problem, aim, progress.report), rounds):
+    aim = max(tol * (1 - bellman.gamma) / 2, UNDERFLOW)
+    rounds = SPARE_ROUNDS + bellman.world.n_states
+    with closing(ProgressBar(aim, wanted=not bellman.world.small)) as progress:
+        for found in islice(proposals(bellman, aim, progress.report), rounds):
             yield (last := Estimate(found.values, found.bound, found))
             if found.residual <= 8 * found.rounding:
                 return last

@@ -1,4 +1,4 @@
-"""A policy's values for gamma below 1, or a refusal where floating point can't hold them."""
+"""Policy evaluation for gamma below 1."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ LONGEST = 1e10  # over more moves than this, rounding reaches the sixth digit of
 
 
 def solve_policy_equation(r: np.ndarray, P: Any, gamma: float) -> np.ndarray:
-    """The V with V = r + gamma * (P @ V)."""
+    """The V with V = r + gamma * (P @ V). Raises ValueError if floating point can't hold it."""
     if 1 / (1 - gamma) > LONGEST and abs(solve_linear(P, 1.0 * (r != 0), gamma)).max() > LONGEST:
         raise ValueError(say("solve.gamma_too_near_one", gamma=gamma))
     with np.errstate(all="ignore"):

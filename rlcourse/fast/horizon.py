@@ -1,12 +1,12 @@
-"""A plan with a deadline: a quick sweep, the memory that the plan takes, and its rounding."""
+"""Helpers of backward induction: its limits, its sweep, and its rounding error."""
 
 import numpy as np
 
 from rlcourse import validate
-from rlcourse.fast.problem import Problem, Sweep
-from rlcourse.fast.rounding import backup_rounding
+from rlcourse.fast.bellman_operator import BellmanOperator, Sweep
+from rlcourse.fast.certificate import backup_rounding
 from rlcourse.messages import say
-from rlcourse.storage.linear import lookahead
+from rlcourse.storage.lookahead import lookahead
 from rlcourse.storage.model import StoredModel
 from rlcourse.storage.outcomes import starts
 
@@ -15,7 +15,7 @@ MOST_VALUES = 200_000_000
 
 
 def require_room(world: StoredModel, horizon: object) -> int:
-    """The horizon, if a table of values can be kept for each of its moves."""
+    """The horizon as an int. Raises ValueError if a table for each move would not fit."""
     moves = validate.whole("horizon", horizon, 0, LONGEST_HORIZON)
     if (values := moves * world.n_states) > MOST_VALUES:
         raise ValueError(
@@ -30,19 +30,19 @@ def quick_sweep(world: StoredModel, gamma: float) -> Sweep:
     """A function that gives each state's largest Q-value. It skips forbidden moves, if many are."""
     allowed = world.rewards > -np.inf
     if world.n_actions < 32 or allowed.mean() > 0.75:
-        return Problem.of(world, gamma).sweeper()
+        return BellmanOperator.of(world, gamma).sweeper()
     states, actions = np.nonzero(allowed)
     rows, first = actions * world.n_states + states, starts(allowed.sum(axis=1))[:-1]
-    rewards, P = world.row_rewards[rows], world.operator[rows]
+    rewards, P = world.row_rewards[rows], world.P[rows]
     return lambda V: np.maximum.reduceat(lookahead(rewards, P, gamma * V, 1), first)
 
 
 def rounding_bound(world: StoredModel, tables: np.ndarray, gamma: float, tol: float) -> float:
-    """Backward induction is exact but for rounding, to which each sweep adds a little."""
+    """A bound on the rounding error of `tables`. Raises ValueError if it is above `tol`."""
     size = float(max(tables.max(), -tables.min()))
     carried = float((gamma ** np.arange(len(tables) - 1)).sum())
     bound = (
-        1.01 * carried * backup_rounding(Problem.of(world, gamma), size)
+        1.01 * carried * backup_rounding(BellmanOperator.of(world, gamma), size)
     )  # rows may sum to a hair over 1
     if bound > tol:
         raise ValueError(say("solve.tol_too_small", tol=tol, gamma=gamma, size=size, floor=bound))

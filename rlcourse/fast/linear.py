@@ -1,8 +1,8 @@
-"""The x with x = r + gamma P x: the values of a policy.
+"""Solve x = r + gamma P x, for the values of a policy.
 
-Elimination always works, but on a large matrix it can fill every zero. So GMRES, which only
-multiplies by P, gets its turn first, for about as long as elimination is expected to take. It
-gives way sooner if its pace shows that it would lose.
+A direct method always works, but on a large matrix it can fill every zero. So GMRES goes first, for
+about as long as the direct method is expected to take. It gives way sooner if its rate of
+convergence shows that it would lose.
 """
 
 from collections.abc import Callable
@@ -12,37 +12,39 @@ from typing import Any
 
 import numpy as np
 
-from rlcourse.fast.attempt import Attempt, Goal
-from rlcourse.fast.elimination import Inverse, cheapest, sweep_cost
-from rlcourse.fast.strides import stride_for
-from rlcourse.storage.linear import lookahead
-from rlcourse.storage.matrix import Shared, fastest, ragged
+from rlcourse.fast.direct import Inverse, cheapest, sweep_cost
+from rlcourse.fast.preconditioners import choose_preconditioner
+from rlcourse.fast.restarted_gmres import RestartedGMRES, Tolerance
+from rlcourse.storage.lookahead import lookahead
+from rlcourse.storage.matrix import UniqueRows, fastest, to_csr
 
 FEW_SWEEPS = 30  # an elimination that costs no more than this is done at once
 
 
 def solve_linear(P: Any, r: np.ndarray, gamma: float = 1) -> np.ndarray:
-    """That x, as exactly as rounding allows."""
-    return by_distinct_rows(partial(LinearSolver(gamma).solve, goal=Goal(0)), P, r, gamma)
+    """The x with x = r + gamma P x, as exactly as rounding allows."""
+    return solve_on_unique_rows(
+        partial(LinearSolver(gamma).solve, tolerance=Tolerance(0)), P, r, gamma
+    )
 
 
-def by_distinct_rows(
+def solve_on_unique_rows(
     solve: Callable[[Any, np.ndarray], np.ndarray], P: Any, r: np.ndarray, gamma: float
 ) -> np.ndarray:
-    """solve(P, r), but where rows are shared it finds P @ x, which has fewer unknowns."""
-    if not isinstance(P, Shared):
+    """solve(P, r). If P is a `UniqueRows`, it solves for P @ x, which has fewer unknowns."""
+    if not isinstance(P, UniqueRows):
         return solve(P, r)
-    distinct, size = P.distinct, P.distinct.shape[0]
-    if isinstance(distinct, np.ndarray) and 8 * size > len(r):  # it would not repay the copying
+    unique, size = P.unique, P.unique.shape[0]
+    if isinstance(unique, np.ndarray) and 8 * size > len(r):  # it would not repay the copying
         return solve(P, r)
-    rows = ragged(distinct)
-    rows = replace(rows, columns=P.which.astype(np.int32).take(rows.columns), width=size)
-    onward = solve(fastest(rows, small=True), distinct @ r)
-    return r + (gamma * onward).take(P.which)
+    rows = to_csr(unique)
+    rows = replace(rows, indices=P.inverse.astype(np.int32).take(rows.indices), width=size)
+    onward = solve(fastest(rows, small=True), unique @ r)
+    return r + (gamma * onward).take(P.inverse)
 
 
 class LinearSolver:
-    """Solves one policy's equation after another, and remembers what worked."""
+    """Solves one policy's equation after another, and remembers which method won."""
 
     def __init__(self, gamma: float) -> None:
         self.gamma = gamma
@@ -51,29 +53,32 @@ class LinearSolver:
         self.last_cost = 0.0  # of the last solution
         self.kept: dict[int, Inverse] = {}  # the last inverse, under its size
 
-    def solve(self, P: Any, r: np.ndarray, goal: Goal) -> np.ndarray:
-        attempt = Attempt(P, r, self.gamma, goal)
+    def solve(self, P: Any, r: np.ndarray, tolerance: Tolerance) -> np.ndarray:
+        """The x with x = r + gamma P x, to this tolerance."""
+        iterative = RestartedGMRES(P, r, self.gamma, tolerance)
         # The last inverse is still the inverse, if only r has changed.
-        if len(r) in self.kept and attempt.accepts(self.kept[len(r)](r)):
-            return attempt.answer()
+        if len(r) in self.kept and iterative.accepts(self.kept[len(r)](r)):
+            return iterative.answer()
         # After a win for GMRES, elimination is not even priced until that slows down.
         thorough = self.lost_to > 0 and not self.gmres_won
-        way = None if self.gmres_won else cheapest(P, thorough)
-        if way is None or way.cost > max(FEW_SWEEPS * sweep_cost(P), 3 * self.lost_to):
-            stride = stride_for(P, self.gamma)
-            while not attempt.solved and (way is None or attempt.spent < way.cost):
-                attempt.go_on(stride, way.cost if way else np.inf)
-                spent, left = attempt.spent, attempt.cost_left()
-                if not (thorough or spent + left < 100 * stride.cost):
-                    way, thorough = cheapest(P, thorough=True), True
+        direct = None if self.gmres_won else cheapest(P, thorough)
+        if direct is None or direct.cost > max(FEW_SWEEPS * sweep_cost(P), 3 * self.lost_to):
+            preconditioner = choose_preconditioner(P, self.gamma)
+            while not iterative.solved and (direct is None or iterative.spent < direct.cost):
+                iterative.run_cycle(preconditioner, direct.cost if direct else np.inf)
+                spent, left = iterative.spent, iterative.cost_left()
+                if not (thorough or spent + left < 100 * preconditioner.cost):
+                    direct, thorough = cheapest(P, thorough=True), True
                 # The pace tends to slacken. But a slow start proves little until it has had a try.
-                if way and thorough and way.cost < min(1.5 * left, 16 * spent):
+                if direct and thorough and direct.cost < min(1.5 * left, 16 * spent):
                     break
-            self.gmres_won = attempt.solved
-            if way is None or attempt.solved:
-                self.last_cost = stride.set_up + min(attempt.spent, 8 * stride.cost)
-                return attempt.answer()
-            self.lost_to = way.cost
-        inverse, self.last_cost = way.invert(self.gamma), way.cost
-        self.kept = {len(r): inverse} if way.reusable else {}
+            self.gmres_won = iterative.solved
+            if direct is None or iterative.solved:
+                self.last_cost = preconditioner.set_up + min(
+                    iterative.spent, 8 * preconditioner.cost
+                )
+                return iterative.answer()
+            self.lost_to = direct.cost
+        inverse, self.last_cost = direct.invert(self.gamma), direct.cost
+        self.kept = {len(r): inverse} if direct.reusable else {}
         return lookahead(r, P, inverse(r), self.gamma)  # a backup makes a terminal state exactly 0

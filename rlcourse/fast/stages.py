@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from rlcourse.fast.elimination import sweep_cost
-from rlcourse.fast.problem import Problem
-from rlcourse.storage.linear import lookahead
-from rlcourse.storage.stack import rows_from
+from rlcourse.fast.bellman_operator import BellmanOperator
+from rlcourse.fast.direct import sweep_cost
+from rlcourse.storage.lookahead import lookahead
+from rlcourse.storage.matrix_form import rows_from
 
 STAGE_COST = 80_000  # of the NumPy calls that go with any stage, however small
 
 
-def find_stages(problem: Problem) -> list[np.ndarray]:
-    """The states of each stage, the last stage first. There are none unless they would pay."""
-    world, P, n = problem.world, problem.operator, problem.world.n_states
+def find_stages(bellman: BellmanOperator) -> list[np.ndarray]:
+    """The states of each stage, the last stage first; [] if there are none, or too many."""
+    world, P, n = bellman.world, bellman.P, bellman.world.n_states
     if sweep_cost(P) < STAGE_COST / 2:
         return []
     # Policy iteration would take six rounds or so, each a backup and some 25 sweeps of a policy.
@@ -45,16 +45,16 @@ def find_stages(problem: Problem) -> list[np.ndarray]:
 
 
 def _mean_landing(P: Any, places: np.ndarray, absorbing: np.ndarray) -> np.ndarray:
-    """Where each move lands on average, absorbing states aside. It is NaN if they are all."""
+    """For each row, the mean of `places` over its successors that do not absorb; NaN if none."""
     with np.errstate(invalid="ignore"):
         return (P @ np.where(absorbing, 0.0, places)) / (P @ (1.0 - absorbing))
 
 
-def back_up_stages(problem: Problem, stages: list[np.ndarray], V: np.ndarray) -> np.ndarray:
+def back_up_stages(bellman: BellmanOperator, stages: list[np.ndarray], V: np.ndarray) -> np.ndarray:
     """The values after each stage is backed up in turn. V must be right in absorbing states."""
     V = V.copy()
     for states in stages:
-        rows = rows_from(states, problem.operator)
-        Q = lookahead(problem.rewards.take(rows), problem.operator[rows], V, problem.gamma)
+        rows = rows_from(states, bellman.P)
+        Q = lookahead(bellman.rewards.take(rows), bellman.P[rows], V, bellman.gamma)
         V[states] = np.maximum.reduce(Q.reshape(-1, len(states)))
     return V

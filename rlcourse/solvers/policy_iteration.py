@@ -10,11 +10,10 @@ from numpy.typing import ArrayLike
 from rlcourse import validate
 from rlcourse.bellman import best_actions, evaluate, greedy, q_values, under_policy
 from rlcourse.bounds import distance
-from rlcourse.fast.rounding import lowest_tie
+from rlcourse.fast.certificate import lowest_tie
 from rlcourse.mdp import MDP
 from rlcourse.messages import say
 from rlcourse.solvers.value_iteration import Step, starting_point
-from rlcourse.storage.linear import lookahead
 
 
 def policy_iteration(world: MDP, gamma: float, values: ArrayLike | None = None) -> Iterator[Step]:
@@ -65,7 +64,7 @@ def modified_policy_iteration(
             policy = (lowest_tie(new, V)[:, None] <= Q).argmax(axis=1)  # greedy for V
             r, P = under_policy(world, policy)
             for _ in range(sweeps - 1):
-                new = lookahead(r, P, new, gamma)  # r + gamma * (P @ new)
+                new = r + gamma * (P @ new)
             backups = math.ceil(rounds * per_round / world.n_actions)
             yield Step(new.copy(), distance(new, V), backups)
             V = new

@@ -1,7 +1,7 @@
 """Matrices of probabilities, each kept in the form that multiplies fastest.
 
 A form is a NumPy array, or one of the three classes here. Every form has `matrix @ vector`,
-`matrix[rows]` and `matrix.shape`. `ragged` turns any of them into a `Ragged`.
+`matrix[rows]` and `matrix.shape`. `to_csr` turns any of them into a `CSR`.
 """
 
 import sys
@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from rlcourse.storage import kernels
+from rlcourse.storage import sparsetools
 from rlcourse.storage.outcomes import spans, starts
 
 SMALL_STATES = 2_500  # a small world needs NumPy alone; a larger one uses SciPy
@@ -20,25 +20,26 @@ TINY = 10_000  # with no more entries than this, skipping the zeros saves nothin
 
 
 @dataclass(frozen=True)
-class Ragged:
-    """A sparse matrix. Row i is the slice first[i] : first[i + 1] of two arrays.
+class CSR:
+    """Compressed sparse rows. Row i is the slice indptr[i] : indptr[i + 1] of data and indices.
 
     A row may be empty, and may name a column more than once. NumPy alone can do all but
-    `sweep_in_place` and `csr`, but SciPy's loops are quicker, so they are used where they may be.
+    `sweep_in_place` and `to_scipy`, but SciPy's loops are quicker, so they are used where they may
+    be.
     """
 
-    first: np.ndarray
-    entries: np.ndarray
-    columns: np.ndarray
+    indptr: np.ndarray
+    data: np.ndarray
+    indices: np.ndarray
     width: int
 
     @property
     def shape(self) -> tuple[int, int]:
-        return len(self.first) - 1, self.width
+        return len(self.indptr) - 1, self.width
 
     @cached_property
     def counts(self) -> np.ndarray:
-        return self.first[1:] - self.first[:-1]
+        return self.indptr[1:] - self.indptr[:-1]
 
     def rows(self) -> np.ndarray:
         """The row of each entry."""
@@ -47,119 +48,119 @@ class Ragged:
     def __matmul__(self, x: np.ndarray) -> np.ndarray:
         if x.shape != (self.width,):
             raise ValueError(f"{self.shape} @ {x.shape}")
-        product = np.zeros(len(self.first) - 1)
+        product = np.zeros(len(self.indptr) - 1)
         if self._for_scipy():
-            kernels.add_product(self._arrays(), x, product)
+            sparsetools.add_product(self._arrays(), x, product)
             return product
-        terms, filled = self.entries * x.take(self.columns), self.counts > 0
-        product[filled] = np.add.reduceat(terms, self.first[:-1][filled])
+        terms, filled = self.data * x.take(self.indices), self.counts > 0
+        product[filled] = np.add.reduceat(terms, self.indptr[:-1][filled])
         return product
 
-    def __getitem__(self, rows: np.ndarray) -> "Ragged":
+    def __getitem__(self, rows: np.ndarray) -> "CSR":
         if rows.min(initial=0) < 0:
             raise IndexError(rows.min())
-        first = starts(self.counts.take(rows))
-        return Ragged(first, *self.contents(rows, first[-1]), self.width)
+        indptr = starts(self.counts.take(rows))
+        return CSR(indptr, *self.contents(rows, indptr[-1]), self.width)
 
     def contents(self, rows: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
         """The entries and columns of these rows, which must have `size` entries in all."""
         if self._for_scipy():
-            return kernels.copy_rows(self._arrays(), rows, size)
-        wanted = spans(self.first, rows)
-        return self.entries.take(wanted), self.columns.take(wanted)
+            return sparsetools.copy_rows(self._arrays(), rows, size)
+        wanted = spans(self.indptr, rows)
+        return self.data.take(wanted), self.indices.take(wanted)
 
-    def only(self, kept: np.ndarray) -> "Ragged":
+    def only(self, kept: np.ndarray) -> "CSR":
         """The matrix with only the entries that `kept` marks. Any zeros among them may go too."""
         if not self._for_scipy():
-            first = starts(kept).take(self.first)
-            return Ragged(first, self.entries[kept], self.columns[kept], self.width)
-        first, columns, entries = self.first.copy(), self.columns.copy(), self.entries * kept
-        kernels.drop_zeros((first, columns, entries), self.width)
-        return Ragged(first, entries[: first[-1]], columns[: first[-1]], self.width)
+            indptr = starts(kept).take(self.indptr)
+            return CSR(indptr, self.data[kept], self.indices[kept], self.width)
+        indptr, indices, data = self.indptr.copy(), self.indices.copy(), self.data * kept
+        sparsetools.drop_zeros((indptr, indices, data), self.width)
+        return CSR(indptr, data[: indptr[-1]], indices[: indptr[-1]], self.width)
 
     def sweep_in_place(self, x: np.ndarray) -> np.ndarray:
         """For i = 0, 1, 2, ... in turn: x[i] += self[i] @ x. Returns x."""
         if self.shape != 2 * x.shape:
             raise ValueError(f"{self.shape} @ {x.shape}")
-        if len(self.entries):
-            kernels.add_product(self._arrays(), x, x)
+        if len(self.data):
+            sparsetools.add_product(self._arrays(), x, x)
         return x
 
     def dense(self) -> np.ndarray:
         height, width = self.shape
         full = (self.counts == width).all()
-        if full and (self.columns.reshape(self.shape) == np.arange(width, dtype=np.int32)).all():
-            return self.entries.reshape(self.shape)
-        if len(self.entries) > TINY and self._for_scipy():
-            return self.csr().toarray()
-        cells = self.rows() * np.intp(width) + self.columns
-        return np.bincount(cells, self.entries, height * width).reshape(height, width)
+        if full and (self.indices.reshape(self.shape) == np.arange(width, dtype=np.int32)).all():
+            return self.data.reshape(self.shape)
+        if len(self.data) > TINY and self._for_scipy():
+            return self.to_scipy().toarray()
+        cells = self.rows() * np.intp(width) + self.indices
+        return np.bincount(cells, self.data, height * width).reshape(height, width)
 
-    def csr(self) -> Any:
+    def to_scipy(self) -> Any:
         """A SciPy CSR array, which shares this one's memory."""
         from scipy.sparse import csr_array
 
-        return csr_array((self.entries, self.columns, self.first), self.shape)
+        return csr_array((self.data, self.indices, self.indptr), self.shape)
 
-    def _arrays(self) -> kernels.Arrays:
-        return self.first, self.columns, self.entries
+    def _arrays(self) -> sparsetools.Arrays:
+        return self.indptr, self.indices, self.data
 
     def _for_scipy(self) -> bool:
         return scipy_may_be_used(self.width)
 
 
 @dataclass(frozen=True)
-class Padded:
-    """Short rows, filled out with zeros: row i has entries[k, i] in column columns[k, i]."""
+class ELL:
+    """ELLPACK: short rows, padded with zeros. Row i has data[k, i] in column indices[k, i]."""
 
-    entries: np.ndarray
-    columns: np.ndarray
+    data: np.ndarray
+    indices: np.ndarray
     width: int
 
     @property
     def shape(self) -> tuple[int, int]:
-        return self.entries.shape[1], self.width
+        return self.data.shape[1], self.width
 
     def __matmul__(self, x: np.ndarray) -> np.ndarray:
-        terms = x.take(self.columns)
-        terms *= self.entries
+        terms = x.take(self.indices)
+        terms *= self.data
         return terms[0] if len(terms) == 1 else np.add.reduce(terms)
 
-    def __getitem__(self, rows: np.ndarray) -> "Padded":
-        return Padded(self.entries.take(rows, axis=1), self.columns.take(rows, axis=1), self.width)
+    def __getitem__(self, rows: np.ndarray) -> "ELL":
+        return ELL(self.data.take(rows, axis=1), self.indices.take(rows, axis=1), self.width)
 
 
 @dataclass(frozen=True)
-class Shared:
-    """A matrix with few different rows, each kept once: row i is distinct[which[i]]."""
+class UniqueRows:
+    """A matrix with few different rows, each stored once: row i is unique[inverse[i]]."""
 
-    distinct: Any
-    which: np.ndarray
+    unique: Any
+    inverse: np.ndarray
 
     @property
     def shape(self) -> tuple[int, int]:
-        return len(self.which), self.distinct.shape[1]
+        return len(self.inverse), self.unique.shape[1]
 
     def __matmul__(self, x: np.ndarray) -> np.ndarray:
-        return (self.distinct @ x).take(self.which, mode="clip")  # "clip" skips a slow check
+        return (self.unique @ x).take(self.inverse, mode="clip")  # "clip" skips a slow check
 
-    def __getitem__(self, rows: np.ndarray) -> "Shared":
-        """The distinct rows that are left come in the order of their first use."""
-        which, number = self.which.take(rows), np.empty(self.distinct.shape[0], np.intp)
+    def __getitem__(self, rows: np.ndarray) -> "UniqueRows":
+        """The unique rows that are left come in the order of their first use."""
+        inverse, number = self.inverse.take(rows), np.empty(self.unique.shape[0], np.intp)
         if len(rows) > 2 * self.shape[1] and len(rows) > 2 * len(number):  # few would be left out
-            return Shared(self.distinct, which)
-        number[which[::-1]] = np.arange(len(which))[::-1]  # the last to be written stays
-        kept = which[number.take(which) == np.arange(len(which))]
+            return UniqueRows(self.unique, inverse)
+        number[inverse[::-1]] = np.arange(len(inverse))[::-1]  # the last to be written stays
+        kept = inverse[number.take(inverse) == np.arange(len(inverse))]
         number[kept] = np.arange(len(kept))
-        return Shared(self.distinct[kept], number.take(which))
+        return UniqueRows(self.unique[kept], number.take(inverse))
 
 
 def fastest(matrix: Any, small: bool) -> Any:
-    """A `Ragged`, or a `Shared` of one, in its best form. If `small`, SciPy is not imported."""
-    if isinstance(matrix, Shared):
-        few = len(matrix.distinct.entries) <= TINY
-        return replace(matrix, distinct=fastest(matrix.distinct, small or few))
-    size, (height, width) = len(matrix.entries), matrix.shape
+    """A `CSR`, or a `UniqueRows` of one, in its best form. If `small`, SciPy is not imported."""
+    if isinstance(matrix, UniqueRows):
+        few = len(matrix.unique.data) <= TINY
+        return replace(matrix, unique=fastest(matrix.unique, small or few))
+    size, (height, width) = len(matrix.data), matrix.shape
     if height * width <= TINY:
         return matrix.dense()
     if not small:
@@ -167,48 +168,48 @@ def fastest(matrix: Any, small: bool) -> Any:
     scipy = not small or (size > TINY / 4 and scipy_is_loaded())
     short = size <= (1 if scipy else 8) * height  # with one entry a row, NumPy beats SciPy
     if small and short and matrix.counts.max() * height <= (1.1 if scipy else 4) * size:
-        return padded(matrix)
+        return to_ell(matrix)
     return matrix.dense() if height * width < (3 if scipy else 12) * size else matrix
 
 
-def padded(matrix: Ragged) -> Padded:
+def to_ell(matrix: CSR) -> ELL:
     counts = matrix.counts
     k = np.arange(counts.max())[:, None]
-    place = matrix.first[:-1] + np.minimum(k, counts - 1)
-    entries = matrix.entries[place] * (k < counts)
-    return Padded(entries, matrix.columns[place].astype(np.intp), matrix.width)
+    place = matrix.indptr[:-1] + np.minimum(k, counts - 1)
+    data = matrix.data[place] * (k < counts)
+    return ELL(data, matrix.indices[place].astype(np.intp), matrix.width)
 
 
-def ragged(matrix: Any) -> Ragged:
-    """Any form, or a SciPy CSR array, as a `Ragged`, which may share its memory."""
-    if isinstance(matrix, Ragged):
+def to_csr(matrix: Any) -> CSR:
+    """Any form, or a SciPy CSR array, as a `CSR`, which may share its memory."""
+    if isinstance(matrix, CSR):
         return matrix
-    if isinstance(matrix, Shared):
-        return ragged(matrix.distinct)[matrix.which]
+    if isinstance(matrix, UniqueRows):
+        return to_csr(matrix.unique)[matrix.inverse]
     if is_scipy(matrix):
-        return Ragged(matrix.indptr, matrix.data, matrix.indices, matrix.shape[1])
+        return CSR(matrix.indptr, matrix.data, matrix.indices, matrix.shape[1])
     height, width = matrix.shape
-    if isinstance(matrix, Padded):
-        entries, columns = matrix.entries.T, matrix.columns.T.astype(np.int32)
+    if isinstance(matrix, ELL):
+        data, indices = matrix.data.T, matrix.indices.T.astype(np.int32)
     else:
-        entries, columns = matrix, np.tile(np.arange(width, dtype=np.int32), height)
-    first = np.arange(height + 1) * entries.shape[1]
-    if not (filled := entries != 0).all():
+        data, indices = matrix, np.tile(np.arange(width, dtype=np.int32), height)
+    indptr = np.arange(height + 1) * data.shape[1]
+    if not (filled := data != 0).all():
         places = np.flatnonzero(filled)
-        first = places.searchsorted(first)
-        entries, columns = entries.take(places, mode="clip"), columns.take(places, mode="clip")
-    return Ragged(first.astype(np.int32), entries.ravel(), columns.ravel(), width)
+        indptr = places.searchsorted(indptr)
+        data, indices = data.take(places, mode="clip"), indices.take(places, mode="clip")
+    return CSR(indptr.astype(np.int32), data.ravel(), indices.ravel(), width)
 
 
 def dense(matrix: Any) -> np.ndarray:
     """Any form as a NumPy array, which may be the matrix itself."""
-    if isinstance(matrix, Shared):
-        return dense(matrix.distinct)[matrix.which]
-    return matrix if isinstance(matrix, np.ndarray) else ragged(matrix).dense()
+    if isinstance(matrix, UniqueRows):
+        return dense(matrix.unique)[matrix.inverse]
+    return matrix if isinstance(matrix, np.ndarray) else to_csr(matrix).dense()
 
 
 def is_dense(matrix: Any) -> bool:
-    return isinstance(matrix.distinct if isinstance(matrix, Shared) else matrix, np.ndarray)
+    return isinstance(matrix.unique if isinstance(matrix, UniqueRows) else matrix, np.ndarray)
 
 
 def is_scipy(matrix: object) -> bool:

@@ -1,4 +1,4 @@
-"""A world's rules in the forms that compute quickly. `MDP` is the face that users see."""
+"""A world's rules in the forms that compute quickly. `MDP` is the public interface to them."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,10 +8,10 @@ import numpy as np
 
 from rlcourse.storage import matrix
 from rlcourse.storage.frozen import read_only
+from rlcourse.storage.matrix_form import MatrixForm
 from rlcourse.storage.names import Names
 from rlcourse.storage.outcomes import Outcomes, checked
-from rlcourse.storage.sharing import share_rows
-from rlcourse.storage.stack import Stack
+from rlcourse.storage.unique_rows import deduplicate_rows
 
 SMALL_ENTRIES = 30_000_000
 MOST_REMEMBERED = 1_000
@@ -20,43 +20,47 @@ MOST_REMEMBERED = 1_000
 class StoredModel:
     """Everything here has a row for each move, and the row is `action * n_states + state`."""
 
-    def __init__(self, n_states: int, rules: Outcomes | Stack, names: Names | None = None) -> None:
-        n_rows = len(rules.rewards) if isinstance(rules, Stack) else len(rules.first) - 1
+    def __init__(
+        self, n_states: int, rules: Outcomes | MatrixForm, names: Names | None = None
+    ) -> None:
+        n_rows = len(rules.rewards) if isinstance(rules, MatrixForm) else len(rules.indptr) - 1
         self.n_states, self.n_actions = n_states, n_rows // n_states
         self.names = names or Names(range(n_states), range(self.n_actions))
         entries = self.n_actions * n_states**2
         self.small = n_states <= matrix.SMALL_STATES and entries <= SMALL_ENTRIES
-        if isinstance(rules, Stack):  # its table is written out only if someone asks for it
-            stack, self.cancelled_reward, self.can_end = rules.checked(self.names), 0.0, False
+        if isinstance(rules, MatrixForm):  # its table is written out only if someone asks for it
+            form, self.cancelled_reward, self.can_end = rules.checked(self.names), 0.0, False
         else:
             vars(self)["table"] = table = Outcomes(*map(read_only, checked(rules, self.names)))
             expected, self.cancelled_reward = table.expected_rewards()
-            stack = Stack.of(table, n_states, expected)
+            form = MatrixForm.of(table, n_states, expected)
             self.can_end = bool((table.done & (table.reward > -np.inf)).any())
 
-        self.row_rewards = read_only(stack.rewards)
-        self.rewards = stack.rewards.reshape(self.n_actions, n_states).T
-        self.chances = share_rows(stack.chances)  # exactly as they were given
-        self.operator = matrix.fastest(self.chances, self.small)
+        self.row_rewards = read_only(form.rewards)
+        self.rewards = form.rewards.reshape(self.n_actions, n_states).T
+        self.given_P = deduplicate_rows(form.P)  # exactly as they were given
+        self.P = matrix.fastest(self.given_P, self.small)
 
         # Facts from which `solve` picks its method and bounds its rounding.
-        self.widest = int(stack.chances.counts.max())
-        self.reward_terms = 0 if isinstance(rules, Stack) else self.widest  # added up to find each
-        self.largest_reward = largest(stack.rewards)
-        self.absorbing = read_only(stack.absorbing())
-        self.endless = not (self.can_end or self.absorbing.any())
+        self.max_outcomes = int(form.P.counts.max())
+        self.reward_terms = (
+            0 if isinstance(rules, MatrixForm) else self.max_outcomes
+        )  # added up to find each
+        self.largest_reward = largest(form.rewards)
+        self.absorbing = read_only(form.absorbing())
+        self.continuing = not (self.can_end or self.absorbing.any())
         self._asked: dict[int, list[tuple[float, int, float, bool]]] = {}
 
     @cached_property
     def table(self) -> Outcomes:
-        return Outcomes(*map(read_only, Stack(self.chances, self.row_rewards).table()))
+        return Outcomes(*map(read_only, MatrixForm(self.given_P, self.row_rewards).table()))
 
     def outcomes(self, state: int, action: int) -> list[tuple[float, int, float, bool]]:
         """One move's outcomes, in Python's own numbers."""
         row = action * self.n_states + state
         if row in self._asked:  # a learner's sweeps ask for the same few moves again and again
             return self._asked[row].copy()
-        begin, end = self.table.first[row : row + 2].tolist()
+        begin, end = self.table.indptr[row : row + 2].tolist()
         found = list(zip(*[column[begin:end].tolist() for column in self.table[1:]], strict=True))
         if len(self._asked) < MOST_REMEMBERED and len(found) < 100:
             self._asked[row] = found.copy()
@@ -85,15 +89,15 @@ class StoredModel:
             return read_only(np.zeros(self.n_states, bool))
         table = self.table
         over = table.done & ((table.reward == 0) | np.isneginf(table.reward))
-        over = np.logical_and.reduceat(over, table.first[:-1]).reshape(self.n_actions, -1)
+        over = np.logical_and.reduceat(over, table.indptr[:-1]).reshape(self.n_actions, -1)
         return read_only(self.absorbing & over.all(axis=0))
 
     @cached_property
     def transitions(self) -> Any:
         """The operator as an ordinary NumPy array, or for a large world a SciPy CSR array."""
         if self.small:
-            return read_only(matrix.dense(self.chances))
-        tidy = matrix.ragged(self.chances).csr().copy()
+            return read_only(matrix.dense(self.given_P))
+        tidy = matrix.to_csr(self.given_P).to_scipy().copy()
         tidy.sum_duplicates()
         tidy.eliminate_zeros()
         return read_only(tidy)
@@ -116,15 +120,15 @@ def largest(rewards: np.ndarray) -> float:
 
 
 @dataclass(frozen=True)
-class Chances:
+class TransitionTensor:
     """Acts like the array P[state, action, next_state], which is too large to write out."""
 
     model: StoredModel
 
     def __matmul__(self, V: np.ndarray) -> np.ndarray:
-        return (self.model.operator @ V).reshape(self.model.n_actions, -1).T
+        return (self.model.P @ V).reshape(self.model.n_actions, -1).T
 
     def __getitem__(self, state: int) -> Any:
         model = self.model
         first_row = range(model.n_states)[state]
-        return model.operator[np.arange(first_row, model.row_rewards.size, model.n_states)]
+        return model.P[np.arange(first_row, model.row_rewards.size, model.n_states)]

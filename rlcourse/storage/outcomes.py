@@ -15,10 +15,10 @@ EPSILON = float(np.finfo(float).eps)
 class Outcomes(NamedTuple):
     """Every outcome of a world, grouped into one row for each state and action.
 
-    Row `action * n_states + state` is the slice `first[row] : first[row + 1]` of the other four.
+    Row `action * n_states + state` is the slice `indptr[row] : indptr[row + 1]` of the rest.
     """
 
-    first: np.ndarray
+    indptr: np.ndarray
     probability: np.ndarray
     next_state: np.ndarray
     reward: np.ndarray
@@ -34,18 +34,18 @@ class Outcomes(NamedTuple):
 
     def rows(self) -> np.ndarray:
         """The row of each outcome."""
-        return np.repeat(np.arange(len(self.first) - 1), np.diff(self.first))
+        return np.repeat(np.arange(len(self.indptr) - 1), np.diff(self.indptr))
 
     def total(self, amounts: np.ndarray) -> np.ndarray:
         """Add up, row by row, one amount for each outcome."""
-        return np.add.reduceat(amounts, self.first[:-1])
+        return np.add.reduceat(amounts, self.indptr[:-1])
 
     def expected_rewards(self) -> tuple[np.ndarray, float]:
         """Each row's mean reward, and the most by which gains and losses cancel in any row."""
-        expected = self.reward[self.first[:-1]]  # exact, in a row that pays the same throughout
+        expected = self.reward[self.indptr[:-1]]  # exact, in a row that pays the same throughout
         differs = self.reward[1:] != self.reward[:-1]
-        differs[self.first[1:-1] - 1] = False
-        rows = np.searchsorted(self.first, np.flatnonzero(differs), side="right") - 1
+        differs[self.indptr[1:-1] - 1] = False
+        rows = np.searchsorted(self.indptr, np.flatnonzero(differs), side="right") - 1
         rows = rows[np.diff(rows, prepend=-1) > 0]  # each one once
         mixed = self.select(rows)
         expected[rows] = mixed.total(mixed.probability * mixed.reward)
@@ -54,26 +54,26 @@ class Outcomes(NamedTuple):
 
     def select(self, rows: np.ndarray) -> "Outcomes":
         """Only these rows."""
-        first, wanted = starts(self.first[rows + 1] - self.first[rows]), spans(self.first, rows)
-        return Outcomes(first, *(column.take(wanted) for column in self[1:]))
+        indptr, wanted = starts(self.indptr[rows + 1] - self.indptr[rows]), spans(self.indptr, rows)
+        return Outcomes(indptr, *(column.take(wanted) for column in self[1:]))
 
     def keep(self, wanted: np.ndarray) -> "Outcomes":
         """Only the wanted outcomes."""
-        first = starts(wanted)[self.first]
-        return Outcomes(first, *(column[wanted] for column in self[1:]))
+        indptr = starts(wanted)[self.indptr]
+        return Outcomes(indptr, *(column[wanted] for column in self[1:]))
 
 
 def starts(counts: np.ndarray) -> np.ndarray:
     """Where each row begins, given the length of each, and where the last one ends."""
-    first = np.zeros(counts.size + 1, np.int32)
-    np.cumsum(counts, out=first[1:])
-    return first
+    indptr = np.zeros(counts.size + 1, np.int32)
+    np.cumsum(counts, out=indptr[1:])
+    return indptr
 
 
-def spans(first: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """The numbers from first[row] up to first[row + 1], for each of these rows in turn."""
-    ends = first[rows + 1]
-    counts = ends - first[rows]
+def spans(indptr: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """The numbers from indptr[row] up to indptr[row + 1], for each of these rows in turn."""
+    ends = indptr[rows + 1]
+    counts = ends - indptr[rows]
     places = np.repeat(ends - counts.cumsum(), counts)
     places += np.arange(len(places))
     return places
@@ -98,7 +98,7 @@ def checked(table: Outcomes, names: Names) -> Outcomes:
     refuse(~validate.is_index(table.done, 2), "model.bad_done", table.done)
     if not table.probability.all():
         table = table.keep(table.probability > 0)
-    counts = np.diff(table.first)
+    counts = np.diff(table.indptr)
     refuse(counts == 0, "model.bad_sum", counts, by_row=True)
     if np.isneginf(table.reward).any():
         table = _forbid(table, names)
@@ -106,10 +106,10 @@ def checked(table: Outcomes, names: Names) -> Outcomes:
     miss = np.abs(sums - 1)
     refuse(miss > SUM_SLACK, "model.bad_sum", sums, by_row=True)
     probability = table.probability
-    counts = np.diff(table.first)
+    counts = np.diff(table.indptr)
     if (rough := miss > counts * EPSILON).any():  # further from 1 than float64 rounding explains
         probability = probability / np.repeat(np.where(rough, sums, 1), counts)
-    columns = (table.first, probability, table.next_state, table.reward, table.done)
+    columns = (table.indptr, probability, table.next_state, table.reward, table.done)
     kinds = (np.int32, float, np.int32, float, bool)
     return Outcomes(*(c.astype(kind, copy=False) for c, kind in zip(columns, kinds, strict=True)))
 
@@ -122,9 +122,9 @@ def _forbid(table: Outcomes, names: Names) -> Outcomes:
     if stuck.any():
         raise ValueError(say("model.no_action", state=names.state(int(stuck.argmax()))))
     wanted = ~forbidden[table.rows()]
-    wanted[table.first[:-1]] = True
+    wanted[table.indptr[:-1]] = True
     table = table.keep(wanted)
     rows = np.flatnonzero(forbidden)
     for column, value in zip(table[1:], (1, rows % n_states, -np.inf, True), strict=True):
-        column[table.first[rows]] = value
+        column[table.indptr[rows]] = value
     return table

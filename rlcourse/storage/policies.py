@@ -42,9 +42,9 @@ def moves_of(model: StoredModel, policy: Policy) -> tuple[StoredModel, np.ndarra
         return model, model.rows(policy)
     states, actions = np.nonzero(policy)
     chosen = model.table.select(actions * model.n_states + states)
-    weight = np.repeat(policy[states, actions], np.diff(chosen.first))
-    first = chosen.first[starts(np.bincount(states))]
-    mixed = Outcomes(first, weight * chosen.probability, *chosen[2:])
+    weight = np.repeat(policy[states, actions], np.diff(chosen.indptr))
+    indptr = chosen.indptr[starts(np.bincount(states))]
+    mixed = Outcomes(indptr, weight * chosen.probability, *chosen[2:])
     return StoredModel(model.n_states, mixed, model.names), np.arange(model.n_states)
 
 

@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from rlcourse import validate
 from rlcourse.messages import say
-from rlcourse.storage.matrix import Ragged, is_scipy, ragged
+from rlcourse.storage.matrix import CSR, is_scipy, to_csr
+from rlcourse.storage.matrix_form import MatrixForm
 from rlcourse.storage.outcomes import Outcomes, starts
-from rlcourse.storage.stack import Stack
 
 ORDERS = {
     "ass": "action, state, next_state",
@@ -34,11 +34,11 @@ def read_flat(n_states: int, n_actions: int, columns: Sequence[ArrayLike]) -> tu
     row = validate.indices("action", action, n_actions) * n_states
     row += validate.indices("state", state, n_states)
     order = np.argsort(row, kind="stable")
-    first = starts(np.bincount(row, minlength=n_states * n_actions))
-    return n_states, Outcomes(first, *(column[order] for column in rest))
+    indptr = starts(np.bincount(row, minlength=n_states * n_actions))
+    return n_states, Outcomes(indptr, *(column[order] for column in rest))
 
 
-def read_arrays(P: Any, R: Any, axes: str) -> tuple[int, Outcomes | Stack]:
+def read_arrays(P: Any, R: Any, axes: str) -> tuple[int, Outcomes | MatrixForm]:
     """P in one of the ORDERS, with R[state], R[state, action], or R in the order of P."""
     if not isinstance(axes, str) or axes not in ORDERS:
         raise ValueError(say("model.bad_axes", value=repr(axes)))
@@ -61,41 +61,41 @@ def read_arrays(P: Any, R: Any, axes: str) -> tuple[int, Outcomes | Stack]:
     elif shape == by_move and axes != "ass":
         R = np.moveaxis(R, axes.index("a"), 0)
 
-    chances = _stacked(P)
+    stacked = _stacked(P)
     if shape == by_pair:
         rewards = np.empty((n_actions, n_states))
         step = n_states if R.flags.f_contiguous else 1 + 30_000 // n_actions
         for state in range(0, n_states, step):  # turned a piece at a time, R stays in the cache
             rewards[:, state : state + step] = R[state : state + step].T
-        return n_states, Stack(chances, rewards.ravel())
-    return n_states, _with_move_rewards(chances, R)
+        return n_states, MatrixForm(stacked, rewards.ravel())
+    return n_states, _with_move_rewards(stacked, R)
 
 
-def _stacked(matrices: list[Any]) -> Ragged:
+def _stacked(matrices: list[Any]) -> CSR:
     """One matrix below another, in new memory."""
-    parts = [ragged(m.tocsr() if is_scipy(m) else m) for m in matrices]
-    first = np.concatenate([[0], *(part.first[1:] for part in parts)], dtype=np.int32)
-    ends = first[1:].reshape(len(parts), -1)
+    parts = [to_csr(m.tocsr() if is_scipy(m) else m) for m in matrices]
+    indptr = np.concatenate([[0], *(part.indptr[1:] for part in parts)], dtype=np.int32)
+    ends = indptr[1:].reshape(len(parts), -1)
     ends += starts(ends[:, -1])[:-1, None]
-    entries = np.concatenate([part.entries[: part.first[-1]] for part in parts])
-    columns = np.concatenate([part.columns[: part.first[-1]] for part in parts], dtype=np.int32)
-    return Ragged(first, validate.numbers("P", entries), columns, parts[0].width)
+    entries = np.concatenate([part.data[: part.indptr[-1]] for part in parts])
+    columns = np.concatenate([part.indices[: part.indptr[-1]] for part in parts], dtype=np.int32)
+    return CSR(indptr, validate.numbers("P", entries), columns, parts[0].width)
 
 
-def _with_move_rewards(chances: Ragged, R: Any) -> Outcomes:
+def _with_move_rewards(stacked: CSR, R: Any) -> Outcomes:
     """R[action][state, next_state] pays each outcome. One -inf in a row forbids that move."""
-    n_states, forbidden = chances.width, []
+    n_states, forbidden = stacked.width, []
     for action, matrix in enumerate(R):
-        paid = ragged(matrix.tocsr() if is_scipy(matrix) else matrix)
-        state, value = paid.rows(), validate.numbers("R", paid.entries)
+        paid = to_csr(matrix.tocsr() if is_scipy(matrix) else matrix)
+        state, value = paid.rows(), validate.numbers("R", paid.data)
         if not (value < np.inf).all():
             bad = (value < np.inf).argmin()
             raise ValueError(
                 say("model.bad_reward", state=state[bad], action=action, value=value[bad])
             )
         forbidden.append(np.bincount(state[np.isneginf(value)], minlength=n_states) > 0)
-    table = Stack(chances, np.where(np.concatenate(forbidden), -np.inf, 0)).table()
-    state, edges = table.rows() % n_states, table.first[::n_states]
+    table = MatrixForm(stacked, np.where(np.concatenate(forbidden), -np.inf, 0)).table()
+    state, edges = table.rows() % n_states, table.indptr[::n_states]
     for matrix, begin, end in zip(R, edges, edges[1:], strict=False):
         if end > begin:
             matrix = matrix.tocsr() if is_scipy(matrix) else matrix

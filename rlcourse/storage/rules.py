@@ -80,7 +80,7 @@ class _Search:
         self.endings: dict[int, Hashable] = {}  # the next state of each outcome with `done`
 
     def run(self, actions: Actions, outcomes: Results) -> None:
-        """This must cost little beside the user's own functions, so it seldom calls any others."""
+        """Breadth-first search from the first states. The loop is inlined, for speed."""
         states, numbers, action_numbers = self.states, self.numbers, self.action_numbers
         probability, next_state, reward = self.probability, self.next_state, self.reward
         moves, look_at, room = self.moves, 0, self.max_outcomes
@@ -223,7 +223,7 @@ def _with_every_row(found: Outcomes, rows: np.ndarray, over: np.ndarray, A: int)
     source[missing] = len(rows) + np.arange(len(missing))
     state, ones = missing % S, np.ones(len(missing), np.int32)
     reward = np.where(over[state], 0, -np.inf)
-    added = Outcomes(found.first[-1] + ones.cumsum(), ones, state, reward, ones)
+    added = Outcomes(found.indptr[-1] + ones.cumsum(), ones, state, reward, ones)
     return Outcomes(*map(np.concatenate, zip(found, added, strict=True))).select(source)
 
 

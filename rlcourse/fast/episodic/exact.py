@@ -5,28 +5,28 @@ from fractions import Fraction
 
 import numpy as np
 
-from rlcourse.fast.episodic import routes
-from rlcourse.fast.episodic.improve import refuse_if_gaining
-from rlcourse.fast.episodic.moves import Moves
+from rlcourse.fast.episodic import reachability
+from rlcourse.fast.episodic.choices import Choices
+from rlcourse.fast.episodic.policy_iteration import refuse_if_gaining
 from rlcourse.storage.outcomes import EPSILON
 
 MOST_WORK = 1_500_000  # in multiplications of short fractions: a few seconds
 
 
-class OutOfReach(Exception):
+class ExactSolveFailed(Exception):
     """Exact arithmetic would take too long, or can't settle the matter."""
 
 
-class Exact:
+class ExactSolver:
     """Each move is a row {next state: chance}. The entry for the end holds the expected reward."""
 
-    def __init__(self, moves: Moves) -> None:
-        self.moves, self.end, self.work = moves, moves.n_states, 0.0
-        self.spend(6 * len(moves.move))
+    def __init__(self, choices: Choices) -> None:
+        self.choices, self.end, self.work = choices, choices.n_states, 0.0
+        self.spend(6 * len(choices.choice))
         self.rows: list[dict[int, Fraction]] = []
-        columns = (moves.table.probability, moves.target, moves.table.reward)
+        columns = (choices.table.probability, choices.target, choices.table.reward)
         outcomes = list(zip(*(column.tolist() for column in columns), strict=True))
-        for begin, end in zip(moves.table.first, moves.table.first[1:], strict=False):
+        for begin, end in zip(choices.table.indptr, choices.table.indptr[1:], strict=False):
             row: dict[int, Fraction] = defaultdict(Fraction)
             whole = sum(Fraction(p) for p, _, _ in outcomes[begin:end])
             for p, after, reward in outcomes[begin:end]:
@@ -38,29 +38,29 @@ class Exact:
 
     def solve(self, policy: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """V* to the nearest float, an optimal policy, and which moves tie with that policy."""
-        moves = self.moves
+        choices = self.choices
         while True:
             V = self.evaluate(policy)
             gains = [
-                self.mean(row, V) - V[s] for row, s in zip(self.rows, moves.state, strict=True)
+                self.mean(row, V) - V[s] for row, s in zip(self.rows, choices.state, strict=True)
             ]
             gain, sign = np.array(gains, float), np.array([(g > 0) - (g < 0) for g in gains])
             values = np.array(V[:-1], float)
             if sign.max() <= 0:
                 return values, policy, sign == 0
-            better = moves.best(np.where(sign > 0, gain, -np.inf))
+            better = choices.best(np.where(sign > 0, gain, -np.inf))
             # A tied move that may lead to a state that improves is an improvement too.
-            following = routes.toward(moves, sign == 0, better >= 0)
+            following = reachability.attractor_policy(choices, sign == 0, better >= 0)
             policy = np.where(better >= 0, better, np.where(following >= 0, following, policy))
-            if (loop := routes.loop(moves, policy)) is not None:
-                doubt = moves.rounding(np.abs(moves.table.reward))
-                blur = 8 * doubt + 2 * EPSILON * np.abs(values).max()
-                refuse_if_gaining(moves, policy, loop, gain - blur)
-                raise OutOfReach  # the loop gains, but no more than rounded rewards would explain
+            if (loop := reachability.recurrent_class(choices, policy)) is not None:
+                gain_error = choices.rounding(np.abs(choices.table.reward))
+                noise = 8 * gain_error + 2 * EPSILON * np.abs(values).max()
+                refuse_if_gaining(choices, policy, loop, gain - noise)
+                raise ExactSolveFailed  # the loop gains no more than rounding would explain
 
     def evaluate(self, policy: np.ndarray) -> list[Fraction]:
         """A policy's values, by taking each state in turn out of the others' equations."""
-        rows = [self.rows[move].copy() for move in policy]
+        rows = [self.rows[choice].copy() for choice in policy]
         readers: list[set[int]] = [set() for _ in range(self.end + 1)]
         for state, row in enumerate(rows):
             for after in row:
@@ -93,4 +93,4 @@ class Exact:
     def spend(self, work: float) -> None:
         self.work += work
         if self.work > MOST_WORK:
-            raise OutOfReach
+            raise ExactSolveFailed

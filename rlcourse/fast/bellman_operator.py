@@ -1,4 +1,4 @@
-"""What the methods behind `solve` work on."""
+"""The Bellman operator, on which the methods behind `solve` work."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from rlcourse.storage.linear import lookahead
-from rlcourse.storage.matrix import Padded
+from rlcourse.storage.lookahead import lookahead
+from rlcourse.storage.matrix import ELL
 from rlcourse.storage.model import StoredModel
 
 Sweep = Callable[[np.ndarray], np.ndarray]
 
 
 @dataclass(frozen=True)
-class Problem:
-    """A world with a gamma. It may have other rewards than the world, or only some of its moves.
+class BellmanOperator:
+    """T V = max(rewards + gamma P V). It may have other rewards than the world, or fewer actions.
 
     Here Q is indexed [action, state], which is the order of the stored rows.
     """
@@ -23,31 +23,31 @@ class Problem:
     world: StoredModel
     gamma: float
     rewards: np.ndarray
-    operator: Any
+    P: Any
     largest_reward: float
     cancelled_reward: float
 
     @staticmethod
-    def of(world: StoredModel, gamma: float) -> "Problem":
+    def of(world: StoredModel, gamma: float) -> "BellmanOperator":
         sizes = world.largest_reward, world.cancelled_reward
-        return Problem(world, gamma, world.row_rewards, world.operator, *sizes)
+        return BellmanOperator(world, gamma, world.row_rewards, world.P, *sizes)
 
     def q_values(self, V: np.ndarray) -> np.ndarray:
-        """Gamma goes onto V, which is shorter than the product."""
-        return lookahead(self.rewards, self.operator, self.gamma * V, 1).reshape(-1, len(V))
+        """Q[action, state] for the values V. Gamma goes onto V, which is shorter than P @ V."""
+        return lookahead(self.rewards, self.P, self.gamma * V, 1).reshape(-1, len(V))
 
     def sweeper(self) -> Sweep:
         """A function that makes one synchronous sweep."""
-        rewards, P, shape = self.rewards, self.operator, (-1, self.world.n_states)
-        if not isinstance(P, Padded):
+        rewards, P, shape = self.rewards, self.P, (-1, self.world.n_states)
+        if not isinstance(P, ELL):
             return lambda V: np.maximum.reduce(self.q_values(V))
-        P = replace(P, entries=self.gamma * P.entries)  # it is small, so gamma goes in once for all
+        P = replace(P, data=self.gamma * P.data)  # it is small, so gamma goes in once for all
         return lambda V: np.maximum.reduce(lookahead(rewards, P, V, 1).reshape(shape))
 
-    def only(self, actions: np.ndarray) -> "Problem":
-        """The problem whose action k, in state s, is this one's actions[k, s]."""
+    def only(self, actions: np.ndarray) -> "BellmanOperator":
+        """The operator whose action k, in state s, is this one's actions[k, s]."""
         rows = self.world.rows(actions).ravel()
-        return replace(self, rewards=self.rewards.take(rows), operator=self.operator[rows])
+        return replace(self, rewards=self.rewards.take(rows), P=self.P[rows])
 
 
 def first_true(marks: np.ndarray) -> np.ndarray:

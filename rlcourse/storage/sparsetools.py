@@ -2,7 +2,7 @@
 
 SciPy gives them no public name. Going through a `csr_array` costs about 0.1 ms each time, which is
 more than the work itself in a world of a few thousand states, and `@` can't work in place. The
-loops check nothing, so only `matrix.Ragged`, whose arrays are known to be sound, may call them.
+loops check nothing, so only `matrix.CSR`, whose arrays are known to be sound, may call them.
 """
 
 from functools import cache
@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-Arrays = tuple[np.ndarray, np.ndarray, np.ndarray]  # first, columns and entries, as in `Ragged`
+Arrays = tuple[np.ndarray, np.ndarray, np.ndarray]  # indptr, indices and data, as in `CSR`
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The Bellman expectation, which every solver uses."""
+"""The one-step lookahead of `bellman.q_values`, for the inner loops of `fast/`."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import numpy as np
 
 
 def lookahead(rewards: np.ndarray, transitions: Any, V: np.ndarray, gamma: float) -> np.ndarray:
-    """The Bellman expectation, rewards + gamma * (transitions @ V), with no spare arrays."""
+    """rewards + gamma * (transitions @ V), with no temporary arrays."""
     total = transitions @ V
     if gamma != 1:
         total *= gamma

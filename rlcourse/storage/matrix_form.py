@@ -6,25 +6,25 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rlcourse.storage import outcomes
-from rlcourse.storage.matrix import Ragged, ragged
+from rlcourse.storage.matrix import CSR, to_csr
 from rlcourse.storage.names import Names
 from rlcourse.storage.outcomes import EPSILON, SUM_SLACK, Outcomes, starts
 
 
-class Stack(NamedTuple):
-    """Row `action * n_states + state` holds the chances of moving on, and the expected reward."""
+class MatrixForm(NamedTuple):
+    """Row `action * n_states + state` of P and of rewards belongs to that state and action."""
 
-    chances: Any
+    P: Any
     rewards: np.ndarray
 
-    def checked(self, names: Names) -> "Stack":
-        """What `outcomes.checked` does for a table. A forbidden move is left with an empty row."""
-        P, allowed = self.chances, self.rewards > -np.inf
-        least = P.entries.min(initial=1)
-        inside = P.columns.view(np.uint32).max(initial=0) < P.width
+    def checked(self, names: Names) -> "MatrixForm":
+        """The same world in standard form, or a ValueError. A forbidden move gets an empty row."""
+        P, allowed = self.P, self.rewards > -np.inf
+        least = P.data.min(initial=1)
+        inside = P.indices.view(np.uint32).max(initial=0) < P.width
         sound = inside and least >= 0 and self.rewards.max() < np.inf
         if sound and allowed.reshape(-1, P.width).any(axis=0).all():
-            P = _emptied(P.only(P.entries > 0) if least == 0 else P, allowed)
+            P = _emptied(P.only(P.data > 0) if least == 0 else P, allowed)
             sums = P @ np.ones(P.width)
             off = np.flatnonzero(allowed & (sums != 1))
             miss = np.abs(sums.take(off) - 1)
@@ -32,43 +32,43 @@ class Stack(NamedTuple):
                 if (rough := off[miss > P.counts.take(off) * EPSILON]).size:
                     scale = np.ones(len(sums))
                     scale[rough] = sums[rough]
-                    P = replace(P, entries=P.entries / np.repeat(scale, P.counts))
-                return Stack(P, self.rewards)
+                    P = replace(P, data=P.data / np.repeat(scale, P.counts))
+                return MatrixForm(P, self.rewards)
         table = outcomes.checked(self.table(), names)  # this finds the fault, and says where it is
-        return Stack.of(table, P.width, self.rewards)
+        return MatrixForm.of(table, P.width, self.rewards)
 
     @staticmethod
-    def of(table: Outcomes, n_states: int, rewards: np.ndarray) -> "Stack":
+    def of(table: Outcomes, n_states: int, rewards: np.ndarray) -> "MatrixForm":
         onward = table.probability * ~table.done if table.done.any() else table.probability
-        P = Ragged(table.first, onward, table.next_state, n_states)
-        return Stack(_emptied(P, rewards > -np.inf), rewards)
+        P = CSR(table.indptr, onward, table.next_state, n_states)
+        return MatrixForm(_emptied(P, rewards > -np.inf), rewards)
 
     def table(self) -> Outcomes:
         """Every outcome. A forbidden move with none gets one, which stays put and ends."""
-        P = ragged(self.chances)
+        P = to_csr(self.P)
         empty = np.flatnonzero((P.counts == 0) & np.isneginf(self.rewards))
-        counts, at = P.counts.copy(), P.first[empty]
+        counts, at = P.counts.copy(), P.indptr[empty]
         counts[empty] = 1
-        probability, after = np.insert(P.entries, at, 1), np.insert(P.columns, at, empty % P.width)
+        probability, after = np.insert(P.data, at, 1), np.insert(P.indices, at, empty % P.width)
         reward = np.repeat(self.rewards, counts)
         return Outcomes(starts(counts), probability, after, reward, np.isneginf(reward))
 
     def absorbing(self) -> np.ndarray:
         """Which states no outcome of any action leaves."""
-        P = self.chances
+        P = self.P
         states, stays = np.arange(P.width, dtype=np.int32), np.ones(P.width, bool)
         # The first and last outcomes of a few actions rule out most states.
         for offset in range(0, P.shape[0], P.width):
-            first = P.first[offset : offset + P.width + 1]
-            ends = P.columns.take([first[:-1], first[1:] - 1], mode="clip")
-            stays &= (ends == states).all(axis=0) | (first[:-1] == first[1:])
+            indptr = P.indptr[offset : offset + P.width + 1]
+            ends = P.indices.take([indptr[:-1], indptr[1:] - 1], mode="clip")
+            stays &= (ends == states).all(axis=0) | (indptr[:-1] == indptr[1:])
             if 32 * np.count_nonzero(stays) < P.width:
                 break
         if stays.any():  # look at every outcome of the states that are left
             rows = rows_from(np.flatnonzero(stays), P)
             likely = P[rows]
             own = rows[likely.rows()] % P.width
-            stays[own[likely.columns != own]] = False
+            stays[own[likely.indices != own]] = False
         return stays
 
 
@@ -78,8 +78,8 @@ def rows_from(states: np.ndarray, P: Any) -> np.ndarray:
     return (np.arange(0, n_rows, n_states)[:, None] + states).ravel()
 
 
-def _emptied(P: Ragged, allowed: np.ndarray) -> Ragged:
+def _emptied(P: CSR, allowed: np.ndarray) -> CSR:
     """The matrix with nothing in the rows that are not allowed."""
-    if allowed.all() or (counts := P.counts * allowed).sum() == len(P.entries):
+    if allowed.all() or (counts := P.counts * allowed).sum() == len(P.data):
         return P
-    return replace(P[np.flatnonzero(allowed)], first=starts(counts))
+    return replace(P[np.flatnonzero(allowed)], indptr=starts(counts))

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
-from rlcourse.fast import krylov
-from rlcourse.fast.strides import Sweeps, ThereAndBack
-from rlcourse.storage.matrix import Ragged, ragged
+from rlcourse.fast import gmres
+from rlcourse.fast.preconditioners import NeumannSeries, SymmetricGaussSeidel
+from rlcourse.storage.matrix import CSR, to_csr
 from rlcourse.storage.outcomes import starts
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=50)
@@ -23,12 +23,12 @@ def untidy(rng, height, width, shortest=0):
     row = np.repeat(np.arange(height), counts)
     weights = rng.random(len(row))
     columns = rng.integers(width, size=len(row), dtype=np.int32)
-    return Ragged(starts(counts), weights / np.bincount(row, weights)[row], columns, width)
+    return CSR(starts(counts), weights / np.bincount(row, weights)[row], columns, width)
 
 
 def written_out(P):
     array = np.zeros(P.shape)
-    np.add.at(array, (P.rows(), P.columns), P.entries)
+    np.add.at(array, (P.rows(), P.indices), P.data)
     return array
 
 
@@ -53,7 +53,7 @@ def test_scipys_loops_and_numpy_agree_with_an_array(scipy, monkeypatch):
     rows = rng.integers(3000, size=2000)
     assert P @ x == pytest.approx(array @ x)
     assert np.array_equal(written_out(P[rows]), array[rows])
-    assert np.array_equal(written_out(P.only(P.columns < 7)), array * (np.arange(40) < 7))
+    assert np.array_equal(written_out(P.only(P.indices < 7)), array * (np.arange(40) < 7))
     assert P[rows[:0]].shape == (0, 40)
 
 
@@ -67,16 +67,16 @@ def test_scipys_loops_are_never_sent_outside_an_array():
             P[np.array([3, row])]
 
 
-@pytest.mark.parametrize("kind", [Sweeps, ThereAndBack])
+@pytest.mark.parametrize("kind", [NeumannSeries, SymmetricGaussSeidel])
 @seeded
 @given(seeds, st.floats(0, 0.999))
-def test_a_stride_restates_the_same_equation(kind, seed, gamma):
+def test_a_preconditioner_restates_the_same_equation(kind, seed, gamma):
     rng = np.random.default_rng(seed)
-    P, push = untidy(rng, 30, 30), rng.normal(size=30)
-    stride = kind(P, gamma)
-    change = stride.leave(push)
+    P, y = untidy(rng, 30, 30), rng.normal(size=30)
+    preconditioner = kind(P, gamma)
+    change = preconditioner.right_solve(y)
     cancelled = change - gamma * written_out(P) @ change
-    assert stride.effect(push) == pytest.approx(stride.enter(cancelled), abs=1e-9)
+    assert preconditioner.matvec(y) == pytest.approx(preconditioner.left_solve(cancelled), abs=1e-9)
 
 
 @pytest.mark.parametrize("side", [np.tril, np.triu])
@@ -84,32 +84,32 @@ def test_moves_that_go_one_way_or_stay_take_one_step(side):
     rng = np.random.default_rng(0)
     P, r = side(rng.random((200, 200))), rng.normal(size=200)
     P /= P.sum(axis=1, keepdims=True)
-    x, steps, reached = krylov.cancel(ThereAndBack(ragged(P), 0.9999), r, 1e-9, 30, False)
+    x, steps, reached = gmres.cycle(SymmetricGaussSeidel(to_csr(P), 0.9999), r, 1e-9, 30, False)
     assert steps == 1 and reached
     assert x == pytest.approx(np.linalg.solve(np.eye(200) - 0.9999 * P, r))
 
 
 def test_a_long_cycle_takes_a_few_steps_where_synchronous_sweeps_fail():
-    P = ragged(sparse.csr_array(np.roll(np.eye(2000), 1, axis=1)))
+    P = to_csr(sparse.csr_array(np.roll(np.eye(2000), 1, axis=1)))
     r = np.random.default_rng(0).normal(size=2000)
-    assert krylov.cancel(ThereAndBack(P, 0.9999), r, 1e-9, 3, False)[2]
-    assert not krylov.cancel(Sweeps(P, 0.9999), r, 1e-9, 30, False)[2]
+    assert gmres.cycle(SymmetricGaussSeidel(P, 0.9999), r, 1e-9, 3, False)[2]
+    assert not gmres.cycle(NeumannSeries(P, 0.9999), r, 1e-9, 30, False)[2]
 
 
-@pytest.mark.parametrize("kind", [Sweeps, ThereAndBack])
-@pytest.mark.parametrize("endless", [False, True])
+@pytest.mark.parametrize("kind", [NeumannSeries, SymmetricGaussSeidel])
+@pytest.mark.parametrize("continuing", [False, True])
 @seeded
 @given(seeds)
-def test_gmres_finds_the_values_or_in_an_endless_world_their_differences(kind, endless, seed):
+def test_gmres_finds_the_values_or_in_an_endless_world_their_differences(kind, continuing, seed):
     rng = np.random.default_rng(seed)
-    P, r = untidy(rng, 25, 25, shortest=int(endless)), rng.normal(size=25)
-    x, _, reached = krylov.cancel(kind(P, 0.95), r, 1e-10, 30, endless)
+    P, r = untidy(rng, 25, 25, shortest=int(continuing)), rng.normal(size=25)
+    x, _, reached = gmres.cycle(kind(P, 0.95), r, 1e-10, 30, continuing)
     error = x - np.linalg.solve(np.eye(25) - 0.95 * written_out(P), r)
-    assert reached and (np.ptp(error) if endless else np.abs(error).max()) < 1e-6
+    assert reached and (np.ptp(error) if continuing else np.abs(error).max()) < 1e-6
 
 
-@pytest.mark.parametrize("endless", [False, True])
-def test_no_residual_needs_no_change(endless):
+@pytest.mark.parametrize("continuing", [False, True])
+def test_no_residual_needs_no_change(continuing):
     P = untidy(np.random.default_rng(0), 25, 25, shortest=1)
-    x, _, reached = krylov.cancel(ThereAndBack(P, 0.9), np.zeros(25), 1e-10, 30, endless)
+    x, _, reached = gmres.cycle(SymmetricGaussSeidel(P, 0.9), np.zeros(25), 1e-10, 30, continuing)
     assert reached and not x.any()

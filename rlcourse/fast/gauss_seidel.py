@@ -1,8 +1,8 @@
-"""In-place sweeps that spread outwards from the rewards, for large sparse worlds.
+"""Block Gauss-Seidel sweeps that spread outwards from the rewards, for large sparse worlds.
 
-A synchronous sweep carries news of a reward one move. Backing up states in order of their
-distance from it carries the news all the way, but costs a NumPy call for each distance. So
-distances 0, n, 2n, ... share a block, as do 1, n + 1, 2n + 1, ...: n calls carry it n moves.
+A synchronous sweep propagates a reward by one move. Backing up states in order of their distance
+from it propagates it all the way, but costs a NumPy call for each distance. So distances 0, n, 2n,
+... share a block, as do 1, n + 1, 2n + 1, ...: n calls cover n moves.
 """
 
 import math
@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rlcourse.fast.problem import Problem
-from rlcourse.fast.strides import without_loops
-from rlcourse.storage.linear import lookahead
-from rlcourse.storage.stack import rows_from
+from rlcourse.fast.bellman_operator import BellmanOperator
+from rlcourse.fast.preconditioners import eliminate_self_loops
+from rlcourse.storage.lookahead import lookahead
+from rlcourse.storage.matrix_form import rows_from
 
 CALL_COST = 5_000  # the outcomes that could be summed in the time it takes to call on one block
 
@@ -34,21 +34,21 @@ def sweep_blocks(blocks: list[Block], V: np.ndarray) -> np.ndarray:
     return V
 
 
-def distances(problem: Problem, gain: np.ndarray, reach: int) -> np.ndarray:
+def distances(bellman: BellmanOperator, gain: np.ndarray, reach: int) -> np.ndarray:
     """The fewest moves from each state to one whose gain is near the largest; 0 past `reach`."""
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import breadth_first_order
 
-    world, P = problem.world, problem.operator
+    world, P = bellman.world, bellman.P
     n = world.n_states
-    into = csr_array((np.ones(len(P.columns), bool), P.columns, P.first), P.shape).tocsc()
+    into = csr_array((np.ones(len(P.indices), bool), P.indices, P.indptr), P.shape).tocsc()
     gain = np.where(np.diff(into.indptr) > world.n_actions * world.absorbing, gain, -np.inf)
     # Search backwards from an extra state, number n, that all those states lead to.
     sources = np.flatnonzero(gain >= gain.max() / 2).astype(into.indices.dtype)
     before = np.concatenate([into.indices, sources])
     before -= before // n * n
-    first = np.append(into.indptr, before.dtype.type(len(before)))
-    graph = csr_array((np.broadcast_to(1.0, len(before)), before, first), (n + 1, n + 1))
+    indptr = np.append(into.indptr, before.dtype.type(len(before)))
+    graph = csr_array((np.broadcast_to(1.0, len(before)), before, indptr), (n + 1, n + 1))
     order, parent = breadth_first_order(graph, n)
 
     # The children of the first k states in that order are the next ones in it.
@@ -61,12 +61,12 @@ def distances(problem: Problem, gain: np.ndarray, reach: int) -> np.ndarray:
     return distance
 
 
-def make_blocks(problem: Problem, distance: np.ndarray) -> list[Block]:
+def make_blocks(bellman: BellmanOperator, distance: np.ndarray) -> list[Block]:
     """Blocks of all the states that are not absorbing, in the order to sweep them."""
-    world, P = problem.world, problem.operator
+    world, P = bellman.world, bellman.P
     # More blocks mean fewer sweeps, but chance makes a few dozen necessary anyway.
-    sweeps, depth = 2 if world.widest == 1 else 50, int(distance.max()) + 1
-    count = math.sqrt(depth * len(P.entries) / (sweeps * CALL_COST))
+    sweeps, depth = 2 if world.max_outcomes == 1 else 50, int(distance.max()) + 1
+    count = math.sqrt(depth * len(P.data) / (sweeps * CALL_COST))
     count = min(math.ceil(count), depth, 256)
 
     # SciPy multiplies twice as fast when rows of equal length come together.
@@ -77,12 +77,12 @@ def make_blocks(problem: Problem, distance: np.ndarray) -> list[Block]:
     block = (distance[states] % count).astype(np.uint16)
     states = states[np.argsort(block * 256 + kind[states], kind="stable")]
     groups = np.split(states, np.cumsum(np.bincount(block)))
-    return [_block(problem, group) for group in groups if group.size]
+    return [_block(bellman, group) for group in groups if group.size]
 
 
-def _block(problem: Problem, states: np.ndarray) -> Block:
-    rows = rows_from(states, problem.operator)
-    P = problem.operator[rows]
-    row, own = P.rows(), np.tile(states.astype(np.int32), problem.world.n_actions)
-    repeats, onward = without_loops(P, row, P.columns == own.take(row), problem.gamma)
-    return Block(states, problem.rewards.take(rows) * repeats, onward)
+def _block(bellman: BellmanOperator, states: np.ndarray) -> Block:
+    rows = rows_from(states, bellman.P)
+    P = bellman.P[rows]
+    row, own = P.rows(), np.tile(states.astype(np.int32), bellman.world.n_actions)
+    repeats, onward = eliminate_self_loops(P, row, P.indices == own.take(row), bellman.gamma)
+    return Block(states, bellman.rewards.take(rows) * repeats, onward)

@@ -1,4 +1,4 @@
-"""A world as a plain list of its allowed moves, in which several states can be merged into one."""
+"""A world as a flat list of choices: its allowed pairs of a state and an action."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -6,22 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from rlcourse.fast.attempt import Goal
+from rlcourse.fast.certificate import UNIT
 from rlcourse.fast.linear import LinearSolver
-from rlcourse.fast.rounding import UNIT
+from rlcourse.fast.restarted_gmres import Tolerance
 from rlcourse.storage import matrix
 from rlcourse.storage.model import StoredModel
 from rlcourse.storage.outcomes import Outcomes
 
-REST = -1  # the origin of an added move, which stops and pays nothing
+STOP = -1  # the origin of an added move, which stops and pays nothing
 LEAK = 64 * UNIT  # a chance of ending, added to each move so that no linear system is singular
 
 
 @dataclass(frozen=True)
-class Moves:
-    """Move m is made in `state[m]` and has row m of `table`. A policy holds a move for each state.
+class Choices:
+    """Choice c is made in `state[c]` and has row c of `table`. A policy has one for each state.
 
-    `origin[m]` is its row in the world that it came from.
+    `origin[c]` is its row in the world that it came from.
     """
 
     n_states: int
@@ -31,37 +31,37 @@ class Moves:
     small: bool
 
     @staticmethod
-    def of(world: StoredModel, rows: np.ndarray) -> "Moves":
+    def of(world: StoredModel, rows: np.ndarray) -> "Choices":
         table = world.table.select(rows)
-        return Moves(world.n_states, rows % world.n_states, table, rows, world.small)
+        return Choices(world.n_states, rows % world.n_states, table, rows, world.small)
 
-    def only(self, wanted: np.ndarray) -> "Moves":
+    def only(self, wanted: np.ndarray) -> "Choices":
         """The moves with these numbers."""
         table = self.table.select(wanted)
         return replace(self, state=self.state[wanted], table=table, origin=self.origin[wanted])
 
-    def merged(self, group: np.ndarray) -> "Moves":
+    def merged(self, group: np.ndarray) -> "Choices":
         """The same moves, with each state s renamed group[s]."""
         table = self.table._replace(next_state=group[self.table.next_state].astype(np.int32))
         return replace(self, n_states=int(group.max()) + 1, state=group[self.state], table=table)
 
-    def with_rest(self, states: np.ndarray) -> "Moves":
+    def with_stop_choices(self, states: np.ndarray) -> "Choices":
         """One more move in each of these states, which stops and pays nothing."""
         ones = np.ones(len(states), np.int32)
-        added = (self.table.first[-1] + ones.cumsum(dtype=np.int32), ones, 0 * ones, 0 * ones)
+        added = (self.table.indptr[-1] + ones.cumsum(dtype=np.int32), ones, 0 * ones, 0 * ones)
         table = Outcomes(*map(np.concatenate, zip(self.table, (*added, ones > 0), strict=True)))
-        state, origin = np.append(self.state, states), np.append(self.origin, REST * ones)
+        state, origin = np.append(self.state, states), np.append(self.origin, STOP * ones)
         return replace(self, state=state, table=table, origin=origin)
 
     @cached_property
-    def move(self) -> np.ndarray:
+    def choice(self) -> np.ndarray:
         """The move that each outcome belongs to."""
         return self.table.rows()
 
     @cached_property
     def source(self) -> np.ndarray:
         """The state that each outcome leads from."""
-        return self.state[self.move]
+        return self.state[self.choice]
 
     @cached_property
     def target(self) -> np.ndarray:
@@ -69,7 +69,7 @@ class Moves:
         return np.where(self.table.done, self.n_states, self.table.next_state).astype(np.intp)
 
     @cached_property
-    def operator(self) -> Any:
+    def P(self) -> Any:
         return self._matrix(self.table, self.table.probability * ~self.table.done)
 
     @cached_property
@@ -78,7 +78,7 @@ class Moves:
 
     def any(self, outcomes: np.ndarray) -> np.ndarray:
         """Which moves have one of the marked outcomes."""
-        return np.bincount(self.move[outcomes], minlength=len(self.state)) > 0
+        return np.bincount(self.choice[outcomes], minlength=len(self.state)) > 0
 
     def mean(self, amounts: np.ndarray) -> np.ndarray:
         """The expectation, for each move, of an amount for each outcome."""
@@ -86,13 +86,13 @@ class Moves:
 
     def rounding(self, amounts: np.ndarray) -> np.ndarray:
         """The most by which `mean(amounts)` can be wrong, if the amounts were rounded too."""
-        return (np.diff(self.table.first) + 5) * UNIT * self.mean(np.abs(amounts))
+        return (np.diff(self.table.indptr) + 5) * UNIT * self.mean(np.abs(amounts))
 
-    def climb(self, V: np.ndarray) -> np.ndarray:
-        """How much the value rises with each outcome.
+    def value_change(self, V: np.ndarray) -> np.ndarray:
+        """V[next state] - V[state], for each outcome.
 
         Subtracting before averaging keeps the digits of large values. It also makes it harmless
-        that a move's probabilities may not sum to exactly 1.
+        that a choice's probabilities may not sum to exactly 1.
         """
         return np.append(V, 0)[self.target] - V[self.source]
 
@@ -111,7 +111,10 @@ class Moves:
     def total(
         self, policy: np.ndarray, amounts: np.ndarray, stops: Any = False, aim: float = 0
     ) -> np.ndarray:
-        """Roughly, the expected sum of an amount for each state, up to the end or a stop."""
+        """Evaluate a policy that earns `amounts` in each state, until the end or one of `stops`.
+
+        The result is approximate: its residual is about `aim`.
+        """
         table = self.table.select(policy)
         state = table.rows()
         # A move is repeated until it leaves its state, so rare exits cost no digits.
@@ -119,8 +122,8 @@ class Moves:
         leaving = np.where(stops, 1, table.total(leaves))
         onward = leaves * ~table.done * np.where(stops, 0, (1 - LEAK) / leaving)[state]
         amounts = amounts / leaving
-        return self.solver.solve(self._matrix(table, onward), amounts, Goal(aim))
+        return self.solver.solve(self._matrix(table, onward), amounts, Tolerance(aim))
 
     def _matrix(self, table: Outcomes, entries: np.ndarray) -> Any:
-        rows = matrix.Ragged(table.first, entries, table.next_state, self.n_states)
+        rows = matrix.CSR(table.indptr, entries, table.next_state, self.n_states)
         return matrix.fastest(rows, self.small)

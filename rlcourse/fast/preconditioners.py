@@ -1,0 +1,99 @@
+"""Preconditioners for GMRES on A x = b, where A = I - gamma P.
+
+Each restates it as (L^-1 A U^-1) y = L^-1 b, whose matrix is nearer to the identity. `left_solve`
+applies L^-1, `matvec` multiplies by the new matrix, and `right_solve` gives x = U^-1 y. `set_up` is
+the cost of making one, and `cost` is that of each step of GMRES with it.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from rlcourse.fast.direct import sweep_cost
+from rlcourse.storage.matrix import CSR, is_dense, scipy_may_be_used, to_csr
+
+
+def choose_preconditioner(P: Any, gamma: float) -> "Preconditioner":
+    """Symmetric Gauss-Seidel if P is sparse and SciPy may be used, or else a Neumann series."""
+    if is_dense(P) or not scipy_may_be_used(P.shape[0]):
+        return NeumannSeries(P, gamma)
+    return SymmetricGaussSeidel(to_csr(P), gamma)
+
+
+def _arnoldi_cost(P: Any) -> float:
+    """The cost of one step of GMRES, apart from its product."""
+    return 30_000 + 9 * P.shape[0]
+
+
+class NeumannSeries:
+    """U^-1 is I + gamma P + (gamma P)^2 + ..., with enough terms to outweigh GMRES's own work."""
+
+    def __init__(self, P: Any, gamma: float) -> None:
+        self.P, self.gamma = P, gamma
+        self.degree = 1 + int(2 * _arnoldi_cost(P) / sweep_cost(P))
+        self.set_up = 0.0
+        self.cost = self.degree * sweep_cost(P) + _arnoldi_cost(P)
+
+    def left_solve(self, residual: np.ndarray) -> np.ndarray:
+        return residual
+
+    def matvec(self, y: np.ndarray) -> np.ndarray:
+        power = y
+        for _ in range(self.degree):
+            power = self.P @ power
+        return y - self.gamma**self.degree * power
+
+    def right_solve(self, y: np.ndarray) -> np.ndarray:
+        change = y
+        for _ in range(self.degree - 1):
+            change = y + self.gamma * (self.P @ change)
+        return change
+
+
+class SymmetricGaussSeidel:
+    """A Gauss-Seidel sweep up the states, and one down them.
+
+    It is exact where all transitions keep to one direction, as the ageing of an engine does.
+    `matvec` needs only the two triangular solves, and no product with P (Eisenstat, 1981).
+    """
+
+    def __init__(self, P: CSR, gamma: float) -> None:
+        row = P.rows()
+        self.repeats, onward = eliminate_self_loops(P, row, P.indices == row, gamma)
+        self.lower, upper = onward.only(P.indices < row), onward.only(P.indices > row)
+        # A sweep can only go up, so for the way down the states are numbered from the other end.
+        indptr, columns = upper.indptr[-1] - upper.indptr[::-1], P.width - 1 - upper.indices[::-1]
+        self.upper = CSR(indptr, upper.data[::-1].copy(), columns, P.width)
+        self.set_up = 12 * sweep_cost(P)
+        self.cost = len(P.data) + 5 * P.width + _arnoldi_cost(P)
+
+    def left_solve(self, residual: np.ndarray) -> np.ndarray:
+        return self.lower.sweep_in_place(residual * self.repeats)
+
+    def matvec(self, y: np.ndarray) -> np.ndarray:
+        change = self.right_solve(y)
+        matvec = self.lower.sweep_in_place(y - change)
+        matvec += change
+        return matvec
+
+    def right_solve(self, y: np.ndarray) -> np.ndarray:
+        return self.upper.sweep_in_place(y[::-1].copy())[::-1]
+
+
+Preconditioner = NeumannSeries | SymmetricGaussSeidel
+
+
+def eliminate_self_loops(
+    P: CSR, row: np.ndarray, stays: np.ndarray, gamma: float
+) -> tuple[np.ndarray, CSR]:
+    """Repeat each move until it leaves its state: a geometric series, in closed form.
+
+    `row` and `stays` say of each entry which row it is in, and whether it is a self-loop. Returns
+    the factor for each row's reward, and the new matrix with gamma multiplied in.
+    """
+    loops = np.flatnonzero(stays)
+    repeats = 1 / (1 - gamma * np.bincount(row.take(loops), P.data.take(loops), P.shape[0]))
+    entries = np.repeat(gamma * repeats, P.counts)
+    entries *= P.data
+    entries[loops] = 0
+    return repeats, CSR(P.indptr, entries, P.indices, P.width)

@@ -50,31 +50,18 @@ class RestartedGMRES:
     def run_cycle(self, preconditioner: Preconditioner, budget: float) -> None:
         """Run one cycle of GMRES, cut short if the total cost would pass `budget`."""
         steps = max(1, int(min((budget - self.spent) / preconditioner.cost, gmres.RESTART)))
-        x, tolerance, noise = self.x, self.tolerance, EPSILON * np.abs(self.x).max()
-        if not math.isfinite(
-            self.residual_norm
-        ):  # the values overflow, which the caller will see and say
+        x, tolerance, norm = self.x, self.tolerance, self.residual_norm
+        noise = EPSILON * np.abs(x).max()
+        if not math.isfinite(norm):  # the values overflow, which the caller will see and say
             self.solved = True
-        elif (
-            self.residual_norm > 16 * noise
-        ):  # the residual is scaled to 1, so that no square overflows
-            rtol = (
-                max(tolerance.residual, noise)
-                / self.residual_norm
-                / (1 if tolerance.inexact else 3)
-            )
+        elif norm > 16 * noise:  # the residual is scaled to 1, so that no square overflows
+            rtol = max(tolerance.residual, noise) / norm / (1 if tolerance.inexact else 3)
             change, steps, reached = gmres.cycle(
-                preconditioner,
-                self.residual / self.residual_norm,
-                rtol,
-                steps,
-                tolerance.continuing,
+                preconditioner, self.residual / norm, rtol, steps, tolerance.continuing
             )
-            x = x + self.residual_norm * change
+            x = x + norm * change
             self.solved = tolerance.inexact and reached
-        elif (
-            self.residual_norm > tolerance.residual
-        ):  # the large values are right, and sweeps settle the rest
+        elif norm > tolerance.residual:  # the large values are right, and sweeps settle the rest
             for _ in range(2 * steps):
                 x = self._backup(x)
         self.spent += steps * preconditioner.cost

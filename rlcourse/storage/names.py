@@ -29,7 +29,7 @@ class Names:
         except (KeyError, TypeError, ValueError):
             first = ", ".join(map(written, self.states[:4]))
             raise ValueError(
-                say("model.unknown_state", state=written(state), indptr=first)
+                say("model.unknown_state", state=written(state), first=first)
             ) from None
 
     def refuse_names(self, *numbers: object) -> None:

@@ -27,10 +27,10 @@ def deduplicate_rows(matrix: CSR) -> CSR | UniqueRows:
     # Many moves are forbidden. Their empty rows are set aside, and one is added for them all.
     filled = np.flatnonzero(matrix.counts > 0)
     packed = replace(matrix, indptr=np.append(matrix.indptr.take(filled), matrix.indptr[-1]))
-    if (found_rows := _find_unique(packed, affordable)) is None:
+    if (grouped_rows := _find_unique(packed, affordable)) is None:
         return matrix
-    unique, inverse = found_rows.unique, np.full(height, found_rows.unique.shape[0])
-    inverse[filled] = found_rows.inverse
+    unique, inverse = grouped_rows.unique, np.full(height, grouped_rows.unique.shape[0])
+    inverse[filled] = grouped_rows.inverse
     return UniqueRows(replace(unique, indptr=np.append(unique.indptr, unique.indptr[-1])), inverse)
 
 
@@ -74,16 +74,16 @@ def _group(
     return np.append(kept, lost[more[0]]), inverse
 
 
-def _collisions(matrix: CSR, found_rows: UniqueRows) -> np.ndarray:
-    """The rows of `matrix` that differ in `found_rows`, compared in pieces that fit the cache."""
+def _collisions(matrix: CSR, grouped_rows: UniqueRows) -> np.ndarray:
+    """The rows of `matrix` that differ in `grouped_rows`, compared in pieces that fit the cache."""
     indptr, found = matrix.indptr, []
     cuts = indptr.searchsorted(np.arange(0, indptr[-1], PIECE, dtype=np.int32))
     for top, bottom in pairwise(sorted({*cuts, len(indptr) - 1})):
-        inverse, piece = found_rows.inverse[top:bottom], slice(indptr[top], indptr[bottom])
-        if not np.array_equal(found_rows.unique.counts.take(inverse), matrix.counts[top:bottom]):
+        inverse, piece = grouped_rows.inverse[top:bottom], slice(indptr[top], indptr[bottom])
+        if not np.array_equal(grouped_rows.unique.counts.take(inverse), matrix.counts[top:bottom]):
             found.append(np.arange(top, bottom))
             continue
-        entries, columns = found_rows.unique.contents(inverse, piece.stop - piece.start)
+        entries, columns = grouped_rows.unique.contents(inverse, piece.stop - piece.start)
         differs = (entries != matrix.data[piece]) | (columns != matrix.indices[piece])
         places = piece.start + np.flatnonzero(differs).astype(np.int32)
         found.append(indptr.searchsorted(places, side="right") - 1)

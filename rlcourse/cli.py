@@ -143,10 +143,12 @@ def _new(options: argparse.Namespace) -> int:
 def _assign(options: argparse.Namespace) -> int:
     from rlcourse.commands.homework.assign import assign
 
-    assignment = assign(options.master, options.out)
-    for question in assignment.questions:
-        print(f"{question.points:5g}  {question.id}{'  (marked by hand)' * question.written}")
-    print(f"{assignment.points:5g}  in all. Hand out {options.out / assignment.name}.ipynb")
+    questions = assign(options.master, options.out)
+    for question in questions:
+        by_hand = "" if question.exercise else "  (marked by hand)"
+        print(f"{question.points:5g}  {question.id}{by_hand}")
+    points = sum(question.points for question in questions)
+    print(f"{points:5g}  in all. Hand out {options.out / options.master.stem}.ipynb")
     return 0
 
 

@@ -18,6 +18,8 @@ _tell = say_in_all  # until a language is chosen
 _excused = False
 cells_run: list[str | None] = []
 """The id of each cell that has been run, in order. Not every front end gives ids."""
+code_run: list[str] = []
+"""The code of the same cells."""
 
 
 def set_language(code: str) -> None:
@@ -64,6 +66,7 @@ def likely_cause(error: str) -> str:
 def _after_cell(result: Any) -> None:
     global _excused
     cells_run.append(getattr(result.info, "cell_id", None))
+    code_run.append(getattr(result.info, "raw_cell", None) or "")
     if text := advice(result.error_before_exec or result.error_in_exec):
         print(text)
     if _excused and isinstance(result.error_in_exec, Exception):

@@ -1,10 +1,14 @@
 """Which answer counts. `rl.progress` and `rlcourse grade` both follow these rules.
 
-The last definition counts. And one slip is charged once: a function that fails is tried again,
-with a right function lent in place of each earlier one that is wrong.
+The last definition counts, unless it only reuses the name of a value that has been checked. And one
+slip is charged once: a function that fails is tried again, with a right function lent in place of
+each earlier one that is wrong.
 """
 
+import ast
 import inspect
+import re
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -28,6 +32,36 @@ def last_definition(exercise: Exercise, old: Any, new: Any) -> Any:
     So a later `for sweep in range(9)`, which takes a function's name, costs no marks.
     """
     return old if exercise.cases and callable(old) and not callable(new) else new
+
+
+def reuses(name: str, source: str, answers_another: bool) -> bool:
+    """Does a cell's code use a checked value's name for other work, and not to answer again?
+
+    It does if it changes the name in a loop, or anywhere in the cell of another question's answer.
+    """
+    if name not in source:
+        return False
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(re.sub(r"(?m)^\s*[%!].*", "", source))
+        return _changes(name, tree, is_scratch=answers_another)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+
+
+def _changes(name: str, node: ast.AST, is_scratch: bool) -> bool:
+    """Is the name assigned, indexed into or has a method called, in a loop or in scratch work?"""
+    match node:
+        case ast.FunctionDef() | ast.ClassDef() | ast.comprehension():  # their names are their own
+            return False
+        case (
+            ast.Name(found, ast.Store() | ast.Del())
+            | ast.Subscript(ast.Name(found), ctx=ast.Store())
+            | ast.Expr(ast.Call(ast.Attribute(ast.Name(found))))
+        ) if found == name:
+            return is_scratch
+    is_scratch |= isinstance(node, ast.For | ast.While)
+    return any(_changes(name, child, is_scratch) for child in ast.iter_child_nodes(node))
 
 
 def earlier_slips(verdict: Verdict, earlier: Sequence[Verdict]) -> list[Exercise]:

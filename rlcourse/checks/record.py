@@ -141,6 +141,9 @@ def standing(exercises: list[Exercise], names: Mapping[str, Any]) -> list[tuple[
     results = []
     for exercise in exercises:
         check = _checks.get(exercise.id)
+        if check and _is_reused(check, {other.id for other in exercises}):
+            results.append((check.verdict.status, ""))
+            continue
         old = check.answer if check else None
         answer = counting.last_definition(exercise, old, names.get(exercise.id))
         answers[exercise.id], namespace = answer, counting.globals_of(answer)
@@ -173,6 +176,16 @@ def _passes_with(slips: list[Exercise], exercise: Exercise, answers: dict[str, A
     answer = answers[exercise.id]
     with counting.swapped(counting.globals_of(answer), {slip.id: lend(slip) for slip in slips}):
         return sorted(used) if slips and examine(exercise, answer).passed else []
+
+
+def _is_reused(check: Check, exercise_ids: set[str]) -> bool:
+    """Was this a value, whose name a cell has since used for other work?"""
+    exercise, since = check.verdict.exercise, slice(check.cells_before, None)
+    if exercise.cases or check.verdict.status == "blank":
+        return False
+    cells = zip(error_advice.cells_run[since], error_advice.code_run[since], strict=False)
+    others = exercise_ids - {exercise.id}
+    return any(counting.reuses(exercise.id, code, cell_id in others) for cell_id, code in cells)
 
 
 def _still_stands(check: Check) -> bool:

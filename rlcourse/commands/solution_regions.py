@@ -9,6 +9,14 @@ _MARK = r"(?:^\W*?(?i:{0} +(?:{1}))|^.*?\b{0} +(?:{1}))\b"
 _BEGIN, _END = (re.compile(_MARK.format(word, _KINDS)) for word in ("BEGIN", "END"))
 
 
+def defines(name: str, text: str) -> bool:
+    """Has this text a line that gives the name a value?"""
+    name = re.escape(name)
+    return bool(
+        re.search(rf"^([ \t]*def +{name}\b|(%time )?{name} *(:[^=\n]+)?=(?!=))", text, re.M)
+    )
+
+
 def has_region(source: str) -> bool:
     return any(_BEGIN.match(line) for line in source.splitlines())
 

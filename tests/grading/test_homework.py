@@ -1,10 +1,13 @@
 """An instructor's own assignment: the master, the handout, and the marks."""
 
+import io
 import json
 import re
 import shlex
+from dataclasses import replace
 
 import nbformat
+import numpy as np
 import pytest
 from grading.classroom import WAVE, Q, Work, linux, passed, zipped
 from grading.homework import EXAMPLES, FOREVER, MANUAL, File, assigned, master
@@ -15,10 +18,11 @@ from rlcourse import bank
 from rlcourse.bank import drills
 from rlcourse.checks import handout, record
 from rlcourse.cli import main
+from rlcourse.commands.grade.intake.data_files import MAX_DATA, data_for
 from rlcourse.commands.grade.intake.recognise import recognise
+from rlcourse.commands.grade.masters import assignment_in
 from rlcourse.commands.grade.run.marking import mark
 from rlcourse.commands.grade.run.sandbox import Settings
-from rlcourse.commands.homework.assign import assignment_in
 from rlcourse.messages import speaking
 
 RIGHT = "def forever(reward, gamma):\n    return reward / (1 - gamma)"
@@ -42,9 +46,10 @@ def opened(work):
     return names
 
 
-def marked(work, path):
+def marked(work, path, beside=None):
     assignment = assignment_in(path)
     notebook = recognise(bytes(work), {assignment.name: assignment})
+    notebook = replace(notebook, data=data_for(notebook, beside or {}))
     return mark(notebook, Settings(1, 30, True, (), assignment.master))
 
 
@@ -301,6 +306,41 @@ def test_one_slip_is_charged_once_in_an_instructors_functions(tmp_path):
     path = master(tmp_path, FOREVER, twice + ask)
     work = assigned(path).write("forever", RIGHT.replace("1 -", "1 +")).write("twice", twice)
     assert passed(marked(work, path)) == {"twice"}
+
+
+@linux
+@pytest.mark.parametrize(
+    ("second", "later", "earned", "flagged"),
+    [
+        ("b = 2", "for a in range(3): pass", "ab", ""),
+        ("b = 2", "for n in range(3): a.append(n)", "ab", ""),
+        ("a = 1\nb = a + 1", "", "ab", ""),
+        ("b = 2", "a = [9]", "b", "a"),
+        ("b = 1", "for b in [2]: pass", "a", "b"),
+        ("b = 1", "b = 2", "ab", ""),
+        ("b = ...", "for b in [2]: pass", "ab", ""),
+    ],
+)
+def test_a_checked_value_outlives_the_reuse_of_its_name(second, later, earned, flagged, tmp_path):
+    path = master(tmp_path, "rl.ask.value('a', [4, 5], 1)", "rl.ask.value('b', 2, 1)")
+    work = assigned(path).write("a", "a = [4, 5]").write("b", second).add("end", later)
+    result = marked(work, path)
+    assert passed(result) == set(earned)
+    assert [note.about for note in result.notes] == list(flagged)
+
+
+@linux
+def test_an_answer_can_read_the_data_files_beside_it(tmp_path):
+    path, array = master(tmp_path, "rl.ask.value('v', 12, 1)"), io.BytesIO()
+    np.save(array, [3, 4])
+    beside = {"data/pay1.csv": b"2\r\n3\r\n", "দাম.npy": array.getvalue(), "essay.pdf": b"%PDF"}
+    beside["huge.csv"] = bytes(MAX_DATA)
+    code = "v = np.loadtxt(f'data/pay{1}.csv').sum() + np.load('দাম.npy').sum()"
+    work = assigned(path).write("v", code)
+    result = marked(work, path, beside)
+    assert (passed(result), result.notes) == ({"v"}, [])
+    notebook = recognise(bytes(work), {"hw": assignment_in(path)})
+    assert set(dict(data_for(notebook, beside))) == {"data/pay1.csv", "দাম.npy"}
 
 
 @linux

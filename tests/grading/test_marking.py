@@ -73,6 +73,21 @@ IMPERFECT = {
     "right, then wrong": (Work().add("end", WRONG_Q), ALL - {Q}),
     "wrong, then right": (Work().write(Q, WRONG_Q).add("end", RIGHT_Q), ALL),
     "value changed later": (Work().add("end", "wave_arrival = 2"), ALL - {WAVE}),
+    "value's name in a later loop": (Work().add("end", "for wave_arrival in [1]: pass"), ALL),
+    "value's name as a later total": (
+        Work().add("end", "wave_arrival = 0\nwhile wave_arrival < 2:\n    wave_arrival += 1"),
+        ALL,
+    ),
+    "a loop is no second guess": (
+        Work().write(WAVE, "wave_arrival = 6").add("end", "for wave_arrival in [7]: pass"),
+        ALL - {WAVE},
+    ),
+    "value from a loop, checked again": (
+        Work()
+        .write(WAVE, "wave_arrival = 6")
+        .add("end", "for wave_arrival in [7]: pass", "rl.check('wave_arrival', wave_arrival)"),
+        ALL,
+    ),
     "raises after the value": (Work().write(WAVE, "OLD\n1 / 0\nwave_arrival = 2"), ALL),
     "raises before the value": (Work().write(WAVE, "1 / 0\nOLD"), ALL - {WAVE}),
     "syntax error in a scratch cell": (Work().add("set-up", "def f(:"), ALL),

@@ -21,6 +21,7 @@ from rlcourse.commands.grade.intake.files import is_results
 from rlcourse.commands.grade.intake.recognise import Assignments, Notebook
 from rlcourse.commands.grade.intake.roster import Roster, read_roster
 from rlcourse.commands.grade.marks import NotebookMarks
+from rlcourse.commands.grade.masters import assignment_in
 from rlcourse.commands.grade.notes import Note
 from rlcourse.commands.grade.results.arrivals import batches
 from rlcourse.commands.grade.results.attempts import Markings
@@ -32,7 +33,6 @@ from rlcourse.commands.grade.results.rows import Row, term_of
 from rlcourse.commands.grade.results.views import write_views
 from rlcourse.commands.grade.run.marking import mark
 from rlcourse.commands.grade.run.sandbox import CannotConfine, Settings
-from rlcourse.commands.homework.assign import assignment_in
 
 
 class Graded(NamedTuple):

@@ -1,68 +1,27 @@
-"""`rlcourse assign`, and what `rlcourse grade --master` takes from a master."""
+"""`rlcourse assign`: test a master, and write its handout."""
 
 import json
-from dataclasses import replace
-from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from rlcourse.bank import drills
 from rlcourse.checks import handout
 from rlcourse.checks.asking import Asked, require_right
-from rlcourse.checks.exercise import Exercise
-from rlcourse.commands.grade.assignment import Assignment, Question
-from rlcourse.commands.grade.run.answer_key import AnswerKey
 from rlcourse.commands.homework.course_text import pieces_of
 from rlcourse.commands.homework.handout import handout_of
 from rlcourse.commands.homework.master import Master, fresh_names, read_master, run, run_master
 from rlcourse.commands.homework.notebook_file import write
 
 
-def assign(path: Path, out: Path) -> Assignment:
-    """Write the handout as `out/NAME.ipynb`, if the master passes every test."""
+def assign(path: Path, out: Path) -> list[Asked]:
+    """Write the handout as `out/NAME.ipynb`, if the master passes. Return its questions."""
     target = out / f"{path.stem}.ipynb"
     if target.exists() and not _is_handout(target):
         raise ValueError(f"{target} is not a handout, and would be lost. Give another --out.")
     master = run_master(path.stem, read_master(path))
-    assignment = _assignment(master, "")
-    document = assignment.handout(master.languages[0])
+    document = handout_of(master)
     _try_as_a_student(master, document)
     write(document, target)
-    return assignment
-
-
-def assignment_in(path: Path) -> Assignment:
-    return master_key(path.stem, read_master(path)).assignment
-
-
-@cache
-def master_key(name: str, text: str) -> AnswerKey:
-    master = run_master(name, text)
-    questions = master.questions
-    return AnswerKey(
-        _assignment(master, text),
-        [asked.exercise for asked in questions if asked.exercise],
-        personal={asked.id: partial(_personal, name, asked) for asked in questions if asked.drill},
-        hidden=frozenset(asked.id for asked in questions if asked.kind == "function"),
-        fingerprints={
-            asked.id: handout.fingerprint(asked.drill) for asked in questions if asked.drill
-        },
-    )
-
-
-def _assignment(master: Master, text: str) -> Assignment:
-    asked = master.questions
-    questions = tuple(Question(one.id, one.points, written=not one.exercise) for one in asked)
-    return Assignment(master.name, questions, {master.languages[0]: handout_of(master)}, text)
-
-
-def _personal(homework: str, asked: Asked, typed_id: str) -> tuple[Exercise, str]:
-    """One student's own question, and its wording with the worked steps."""
-    drill, seed = drills.find(asked.drill), handout.drill_seed(homework, asked.id, typed_id)
-    problem = drill.problem(seed)
-    steps = ["\n    ".join(step) for step in problem.steps]
-    exercise = replace(drill.exercise(seed), id=asked.id, points=asked.points)
-    return exercise, "\n\n".join([handout.question_text(problem), *steps])
+    return master.questions
 
 
 def _try_as_a_student(master: Master, document: dict[str, Any]) -> None:

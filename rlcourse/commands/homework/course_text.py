@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from rlcourse import bank
 from rlcourse.commands.course import ROOT
-from rlcourse.commands.grade.assignment import course_assignments
 from rlcourse.messages import Words
 
 SET_UP = 'import numpy as np\n\nimport rlcourse as rl\n\nrl.set_language("{language}")'
@@ -47,8 +46,7 @@ def lesson_of(exercise_id: str) -> str:
 
 def exercise_text(exercise_id: str, languages: Sequence[str]) -> list[Piece]:
     """An exercise's section of its notebook, after whatever it uses from higher up."""
-    handouts = course_assignments()[lesson_of(exercise_id)].handouts
-    twins = [_cut_at_headings(pieces_of(handouts[code])) for code in languages]
+    twins = [_cut_at_headings(_sheet_with(exercise_id, code)) for code in languages]
     cells = twins[0]
     end = next(n for n, cell in enumerate(cells) if _id(cell) == exercise_id)
     headings = [n for n, cell in enumerate(cells[:end]) if cell.source.startswith("## ")]
@@ -71,7 +69,7 @@ def exercise_text(exercise_id: str, languages: Sequence[str]) -> list[Piece]:
 
 def stub_of(exercise_id: str, language: str) -> str:
     """The answer cell of one of the course's exercises, as it is handed out."""
-    cells = pieces_of(course_assignments()[lesson_of(exercise_id)].handout(language))
+    cells = _sheet_with(exercise_id, language)
     return next(cell.source for cell in cells if _id(cell) == exercise_id)
 
 
@@ -80,6 +78,12 @@ def project(languages: Sequence[str]) -> list[Piece]:
     paths = [ROOT / "notebooks" / code / "project.ipynb" for code in languages]
     twins = [pieces_of(json.loads(path.read_bytes())) for path in paths]
     return _woven(twins, range(len(twins[0])))
+
+
+def _sheet_with(exercise_id: str, language: str) -> list[Piece]:
+    """The cells of the course's exercise notebook that has this exercise."""
+    path = ROOT / "exercises" / language / f"{lesson_of(exercise_id)}.ipynb"
+    return pieces_of(json.loads(path.read_bytes()))
 
 
 def _cut_at_headings(cells: list[Piece]) -> list[Piece]:

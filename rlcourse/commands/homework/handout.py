@@ -10,11 +10,10 @@ from rlcourse.checks.asking import Asked, require_right
 from rlcourse.checks.handout import STUDENT_ID, fingerprint, form_of, results_of
 from rlcourse.checks.packing import pack
 from rlcourse.checks.plain_data import to_plain_data
-from rlcourse.commands.grade.run.written import defines
 from rlcourse.commands.homework.course_text import SET_UP, Piece, exercise_text, in_each, stub_of
 from rlcourse.commands.homework.master import Master
 from rlcourse.commands.homework.notebook_file import document_of
-from rlcourse.commands.solution_regions import has_region, without_regions
+from rlcourse.commands.solution_regions import defines, has_region, without_regions
 from rlcourse.messages import Words, entry
 
 _PRIVATE = re.compile(r"\A\W*(PRIVATE\b|(?i:private)\W*?(:|\n))")

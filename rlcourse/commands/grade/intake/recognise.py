@@ -40,6 +40,8 @@ class Notebook:
     cells: tuple[Cell, ...]
     files: tuple[tuple[str, str], ...] = ()
     """The student's own .py files: each one's path from the notebook's folder, and its text."""
+    data: tuple[tuple[str, str], ...] = ()
+    """The data files that its code may read: each one's path, and its bytes in base64."""
 
     @cached_property
     def code(self) -> tuple[str, ...]:

@@ -133,7 +133,9 @@ class Kernel:
         self.writer.write(dumps(value).encode() + b"\n")
         self.writer.flush()
 
-    def set_up(self, source: str, rules: str, files: list[list[str]]) -> None:
+    def set_up(
+        self, source: str, rules: str, files: list[list[str]], data: list[list[str]]
+    ) -> None:
         """Learn the answers' names and rules, lay out the student's files, and run `source`."""
         for name, is_function, fields in pickle.loads(b64decode(rules)):
             cases = _nothing if is_function else None
@@ -145,10 +147,12 @@ class Kernel:
             for name, value in self.names.items()
             if isinstance(value, ModuleType) and not name.startswith("_")
         }
-        for name, text in files:
+        contents = {name: b64decode(encoded) for name, encoded in data}
+        contents |= {name: text.encode(errors="replace") for name, text in files}
+        for name, content in contents.items():
             with suppress(OSError, ValueError):  # a name that no file can have
                 Path(name).parent.mkdir(parents=True, exist_ok=True)
-                Path(name).write_text(text, encoding="utf-8", errors="replace")
+                Path(name).write_bytes(content)
 
     def load(self, source: str) -> dict[str, Any]:
         """Parse a cell, and list the exercises that each of its statements checks."""

@@ -20,12 +20,13 @@ from rlcourse.checks.judge import Verdict
 from rlcourse.commands.grade.assignment import Question
 from rlcourse.commands.grade.intake.recognise import Notebook
 from rlcourse.commands.grade.marks import CellError, Mark, NotebookMarks
+from rlcourse.commands.grade.masters import master_key
 from rlcourse.commands.grade.notes import Note, Ungradable
 from rlcourse.commands.grade.run import readable, written
 from rlcourse.commands.grade.run.answer_key import course_key
 from rlcourse.commands.grade.run.reading import Reading
 from rlcourse.commands.grade.run.sandbox import Settings
-from rlcourse.commands.homework.assign import master_key
+from rlcourse.commands.solution_regions import defines
 from rlcourse.messages import say, speaking
 
 MAX_WRITTEN = 100_000
@@ -154,6 +155,8 @@ class _Marker:
             self.notes.append(Note(f"stopped.{limit}", about=name, code=code))
         elif any(note.about == name for note in self.notes):
             return
+        elif name in reading.two_values:
+            self.notes.append(Note("not_run.two_values", about=name, code=code))
         elif self._drew_other_numbers(name):
             self.notes.append(Note("outside.drill", about=name, code=code))
         elif _OUTSIDE.match(error):
@@ -170,7 +173,7 @@ class _Marker:
 
     def _file_with(self, name: str) -> tuple[str, str] | None:
         files = self.reading.notebook.files
-        return next((file for file in files if written.defines(name, file[1])), None)
+        return next((file for file in files if defines(name, file[1])), None)
 
     def _drew_other_numbers(self, name: str) -> bool:
         fingerprint = self.key.fingerprints.get(name, "")
@@ -179,7 +182,7 @@ class _Marker:
     def _text_that_defines(self, name: str) -> str:
         texts = [cell.source for cell in self.cells]
         texts += [source for _, source in self.reading.notebook.files]
-        return next((text for text in texts if written.defines(name, text)), "")
+        return next((text for text in texts if defines(name, text)), "")
 
     def _by_hand(self, question: Question) -> Mark:
         """A written answer. If there is none, all text that belongs to no answer is shown."""

@@ -1,7 +1,8 @@
 """One run of a notebook from top to bottom. Its answers are judged outside its process.
 
 A function earns its marks if it passes where its check stands, or at the end of the notebook.
-A value is judged at the end. checks/counting.py has the other rules.
+A value is judged at the end, or at its last check if its name was then reused for other work.
+checks/counting.py has the other rules.
 """
 
 from typing import Any, NamedTuple
@@ -18,6 +19,7 @@ from rlcourse.commands.grade.run.answer_key import AnswerKey, drawn, for_student
 from rlcourse.commands.grade.run.loans import Loans
 from rlcourse.commands.grade.run.sandbox import Settings, Stopped
 from rlcourse.commands.grade.run.session import Session, cause_of
+from rlcourse.commands.solution_regions import defines
 
 
 class Failure(NamedTuple):
@@ -52,6 +54,12 @@ class Reading:
         self.carried: dict[str, list[str]] = {}
         """The answers that are right once these earlier functions are."""
         self.defined_in: dict[str, int] = {}
+        self.at_check: dict[str, tuple[list[Attempt], int]] = {}
+        """Each value as it stood at its last check, and the cell that had defined it."""
+        self.reused: set[str] = set()
+        """The values whose names were used for other work after that check."""
+        self.two_values: set[str] = set()
+        """The values that are wrong where they count, but right at the check or at the end."""
         self.failures: dict[int, Failure] = {}
         self.checked: set[str] = set()
         self.outside: tuple[str, int] | None = None
@@ -60,7 +68,8 @@ class Reading:
         self.typed_id = ""
         with Session(settings) as self.session:
             try:
-                self.session.do("set_up", key.set_up(notebook.language), key.rules, notebook.files)
+                set_up = key.set_up(notebook.language)
+                self.session.do("set_up", set_up, key.rules, notebook.files, notebook.data)
                 self._read(restore)
             except Stopped as stopped:
                 raise Ungradable(f"stopped.{stopped}") from None
@@ -84,7 +93,7 @@ class Reading:
         for number, cell in enumerate(cells):
             if number in turned.values():
                 sources[number] = written.as_code(cell)
-            elif cell.type == "code" and not any(written.defines(n, cell.source) for n in turned):
+            elif cell.type == "code" and not any(defines(n, cell.source) for n in turned):
                 sources[number] = cell.source  # and not the empty stub of such an answer
         return sources
 
@@ -94,6 +103,7 @@ class Reading:
         for number in self.sources:
             if checks[number]:
                 self._run(number)
+                self._note_reuse(number)
             if restore:
                 self.session.do("restore")
             for exercise in self.functions:  # a deleted check stood straight after the answer
@@ -104,7 +114,10 @@ class Reading:
             self.typed_id = plain_id(tried[0].value) if tried else ""
         for exercise in self.key.exercises:
             personal = self.key.personal.get(exercise.id)
-            self._examine(personal(self.typed_id)[0] if personal else exercise)
+            own = personal(self.typed_id)[0] if personal else exercise
+            self._examine(own)
+            if own.id in self.at_check:
+                self._choose_value(own)
         self._carry()  # last, so that nothing lent can help the answer that it stands in for
 
     def _load(self, number: int) -> list[list[str]]:
@@ -115,9 +128,11 @@ class Reading:
         """An error ends a cell, as in Jupyter, unless it may be the grader's doing."""
         excused = False
         for index, checked in enumerate(self._load(number)):
-            for exercise in self.functions:
-                if exercise.id in checked:
+            for exercise in self.key.exercises:
+                if exercise.id in checked and exercise.cases:
                     self._examine(exercise)
+                elif exercise.id in checked:
+                    self._keep_value(exercise.id)
             reply = self._do(number, "run", index)
             excused |= reply.get("outside", False)
             if "stopped" in reply or ("error" in reply and not excused):
@@ -154,6 +169,36 @@ class Reading:
         verdict = judge(exercise, cases, attempts)
         if not earlier or verdict.attempt.problem != "error":  # or a later cell only broke it more
             self.verdicts[name], self.limits[name] = verdict, limit
+
+    def _keep_value(self, name: str) -> None:
+        """Record a value as it stands at its check, unless it is still blank."""
+        self.at_check.pop(name, None)
+        self.reused.discard(name)
+        if name in self.defined_in:
+            attempts, _ = self._attempts(name, [{}], for_student([{}]), SECONDS)
+            if attempts and not attempts[0].problem:
+                self.at_check[name] = attempts, self.defined_in[name]
+
+    def _note_reuse(self, number: int) -> None:
+        """Note the checked values whose names this cell used for other work."""
+        owner = self.notebook.cells[number].grade_id
+        is_answer = any(question.id == owner for question in self.key.assignment.questions)
+        for name in self.at_check.keys() - self.reused:
+            if counting.reuses(name, self.sources[number], is_answer and owner != name):
+                self.reused.add(name)
+
+    def _choose_value(self, exercise: Exercise) -> None:
+        """Only one of a name's values counts, or two guesses would do for one answer."""
+        name = exercise.id
+        attempts, defined_in = self.at_check[name]
+        if attempts == [self.verdicts[name].attempt]:
+            return
+        counted, other = self.verdicts[name], judge(exercise, [{}], attempts)
+        if name in self.reused:
+            counted, other = other, counted
+            self.verdicts[name], self.limits[name], self.defined_in[name] = counted, "", defined_in
+        if other.passed and not counted.passed:
+            self.two_values.add(name)
 
     def _seconds(self, name: str) -> float:
         """An answer that hung will hang again, unless a helper was mended."""

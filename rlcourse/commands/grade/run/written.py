@@ -8,17 +8,10 @@ from collections.abc import Sequence, Set
 from textwrap import dedent
 
 from rlcourse.commands.grade.intake.recognise import Cell
+from rlcourse.commands.solution_regions import defines
 
 _FENCED = re.compile(r"^```.*\n((?:(?!```).*\n)*)", re.MULTILINE)
 _STUB = re.compile(r"#.*|def \w+\(.*\):|raise NotImplementedError(\(\))?|(\w+ = )?\.\.\.|pass|")
-
-
-def defines(name: str, text: str) -> bool:
-    """Has this text a line that gives the name a value?"""
-    name = re.escape(name)
-    return bool(
-        re.search(rf"^([ \t]*def +{name}\b|(%time )?{name} *(:[^=\n]+)?=(?!=))", text, re.M)
-    )
 
 
 def has_work(text: str, handed_out: Set[str]) -> bool:

@@ -5,7 +5,9 @@ and WRONG maps it to an answer for a mistake's key, or for two keys with a space
 """
 
 import os
+from contextlib import suppress
 from importlib import import_module
+from inspect import signature
 
 import numpy as np
 import pytest
@@ -92,11 +94,32 @@ def test_junk_never_passes_and_never_crashes_the_check(name):
             rl.check(name, (lambda *_, value=value: value) if exercise.cases else value)
 
 
-@each_exercise
-def test_the_banks_own_answer_is_refused(name):
+def also_calling(function, right):
+    """A right answer, whose only fault is that it enters `function`."""
+    needed = [None for p in signature(function).parameters.values() if p.default is p.empty]
+
+    def answer(*case):
+        with suppress(Exception):
+            next(function(*needed))
+        return right(*case)
+
+    return answer
+
+
+@pytest.mark.parametrize("name", [name for name in ANSWERS if bank.find(name).cases])
+def test_the_banks_own_function_is_refused_as_borrowed(name):
     exercise = bank.find(name)
-    for function in [exercise.reference, *exercise.may_not_call]:
-        assert not examine(exercise, function, seed=1).passed
+    assert examine(exercise, exercise.reference, seed=1).attempt.problem == "borrowed"
+    for function in exercise.may_not_call:
+        answer = also_calling(function, ANSWERS[name].RIGHT[name][0])
+        assert examine(exercise, answer, seed=1).attempt.problem == "borrowed", function
+
+
+@pytest.mark.parametrize("name", [name for name in ANSWERS if not bank.find(name).cases])
+def test_the_banks_own_value_passes(name):
+    """A value shows nothing of where it came from. The sandbox keeps it from a graded notebook."""
+    exercise = bank.find(name)
+    assert examine(exercise, exercise.reference()).passed
 
 
 @each_exercise

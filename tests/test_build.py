@@ -124,11 +124,16 @@ def test_both_languages_quote_the_same_decimals(folder, name):
 
 
 def test_every_link_between_notebooks_works_and_keeps_the_language():
-    for path in [ROOT / "welcome.ipynb", *ROOT.glob("[nes]*/[be]n/*.ipynb")]:
-        for link in re.findall(r"\]\((?!http)([^)\s#]+\.ipynb)", prose(nbformat.read(path, 4))):
-            target = (path.parent / link).resolve()
-            assert target.is_file(), (path, link)
-            assert path.parent == ROOT or target.parent.name == path.parent.name
+    links = [
+        (path, link)
+        for path in [ROOT / "welcome.ipynb", *ROOT.glob("[nes]*/*/*.ipynb")]
+        for link in re.findall(r"\]\((?!http)([^)\s#]+\.ipynb)", prose(nbformat.read(path, 4)))
+    ]
+    assert len(links) > 100
+    for path, link in links:
+        target = (path.parent / link).resolve()
+        assert target.is_file(), (path, link)
+        assert path.parent == ROOT or target.parent.name == path.parent.name
 
 
 def test_a_solution_region_in_prose_is_not_handed_out(copy):

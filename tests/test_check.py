@@ -140,7 +140,8 @@ def test_the_failing_case_is_shown_and_can_be_run_again():
 
 
 def test_an_unknown_mistake_gets_no_made_up_diagnosis():
-    assert "It looks as if" not in failure("q_value", lambda *case: q_value(*case) + 0.5)
+    verdict = examine(bank.find("q_value"), lambda *case: q_value(*case) + 0.5)
+    assert (verdict.status, verdict.named) == ("wrong", [])
 
 
 @pytest.mark.parametrize(
@@ -225,9 +226,15 @@ def test_an_answer_that_claims_to_equal_anything_fails():
 
 
 def test_memorising_the_fixed_cases_fails():
-    fixed = bank.find("sweep").cases(np.random.default_rng(0))
-    known = {case["V"].tobytes(): sweep(*case.values()) for case in fixed}
-    assert "not right yet" in failure("sweep", lambda world, V, gamma: known.get(V.tobytes(), V))
+    exercise = bank.find("sweep")
+    fixed = exercise.fixed_cases
+    known = {(c["V"].tobytes(), c["gamma"]): sweep(*c.values()) for c in fixed}
+
+    def recalls(world, V, gamma):
+        return known.get((V.tobytes(), gamma), V)
+
+    assert judge(exercise, fixed, attempt(exercise, recalls, fixed)).passed
+    assert "not right yet" in failure("sweep", recalls)
 
 
 @pytest.mark.parametrize(

@@ -40,6 +40,7 @@ def test_links_lead_somewhere(page):
         assert (page.parent / link).exists(), link
 
 
+@pytest.mark.slow
 def test_the_recipes_make_a_lesson_from_new_files_alone(tmp_path, monkeypatch):
     page = (ROOT / "docs/contributing.md").read_text(encoding="utf-8")
 

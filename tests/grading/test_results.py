@@ -272,6 +272,7 @@ def test_dask_workers_confine_too(tmp_path):
     assert "PermissionError" in rows["omar"]["note"]
 
 
+@pytest.mark.slow
 def test_the_solutions_work_with_stock_nbgrader(tmp_path):
     source = (ROOT / "solutions" / "bn" / FILE).read_bytes()
     folder(tmp_path, {f"source/{NAME}/{FILE}": source})

@@ -41,7 +41,7 @@ def check(exercise_id: str, answer: Any) -> None:
         raise NotAttempted(explain(verdict))
     is_sealed = handout.is_sealed(verdict.exercise)
     if verdict.passed:
-        print(handout.RIGHT_FORM.say(id=exercise_id) if is_sealed else explain(verdict))
+        print(say("homework.right_form", id=exercise_id) if is_sealed else explain(verdict))
         return
     if is_sealed:
         raise CheckFailed(f"✗ {exercise_id}: {handout.opened[0].form_wanted(exercise_id)}")
@@ -58,7 +58,7 @@ def hint(exercise_id: str) -> None:
     """Print a hint. Each call adds a stronger one, until there are no more."""
     hints = [words.say() for words in handout.find(exercise_id).hints]
     if not hints:
-        print(handout.NO_HINT.say())
+        print(say("homework.no_hint"))
     _hints_given[exercise_id] += 1
     for number, text in enumerate(hints[: _hints_given[exercise_id]], 1):
         print(fill(say("check.hint", number=number, total=len(hints), text=text), 88))

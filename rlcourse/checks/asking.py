@@ -16,7 +16,8 @@ from rlcourse.checks.explain import explain
 from rlcourse.checks.handout import STUDENT_ID, form_of
 from rlcourse.checks.judge import judge
 from rlcourse.checks.packing import pack
-from rlcourse.checks.plain_data import to_plain_data
+from rlcourse.checks.plain_data import from_json, to_plain_data
+from rlcourse.checks.precision import decimals_for
 from rlcourse.messages import Words
 
 TRIAL_DRAWS = 3
@@ -109,9 +110,8 @@ class Ask:
         )
         visible = exercise.fixed_cases[: len(_listed(cases, np.random.default_rng(0)))]
         secrets = [answer, hidden, *(function for _, function in wrong)]
-        asked = Asked("function", name, points, exercise, visible=visible, secrets=secrets)
-        _try_function(exercise, visible, wrong)
-        self._add(asked)
+        asked = Asked("function", name, points, visible=visible, secrets=secrets)
+        self._add(replace(asked, exercise=_tried_function(exercise, visible, wrong)))
 
     def value(
         self,
@@ -127,7 +127,7 @@ class Ask:
     ) -> None:
         """A value of your own. `mistakes` maps what to tell a student to their wrong value."""
         wrong = _pairs(mistakes)
-        asked = Asked("value", name, points, secrets=[answer, accepts, *(v for _, v in wrong)])
+        asked = Asked("value", name, points, secrets=[answer, accepts])
         if not form_of(to_plain_data(answer)):
             raise ValueError(f"The answer to {name} must be a number, a word or a collection.")
         exercise = Exercise(
@@ -136,13 +136,11 @@ class Ask:
             answer,
             mistakes=_mistakes(wrong),
             hints=_hints(hints),
-            decimals=decimals,
+            decimals=decimals_for([to_plain_data(answer)], decimals, tolerance),
             tolerance=tolerance,
             accepts=accepts,
         )
         require_right(exercise, answer, [{}])
-        if isinstance(answer, float) and answer and not accepts and _passes(exercise, 0.0, [{}]):
-            raise ValueError(f"0 would pass for {name}, which is {answer}. Give more decimals=.")
         _require_wrong(exercise, wrong, [{}])
         self._add(replace(asked, exercise=exercise))
 
@@ -164,8 +162,8 @@ class Ask:
         print(f"{asked.id} is set. Points: {asked.points:g}.")
 
 
-def require_right(exercise: Exercise, answer: Any, cases: Sequence[Case]) -> None:
-    """Refuse an instructor's answer that would not get its own marks."""
+def require_right(exercise: Exercise, answer: Any, cases: Sequence[Case]) -> list[Any]:
+    """Refuse an instructor's answer that would not get its own marks. Return its results."""
     attempts = attempt(exercise, answer, cases)
     for case, tried in zip(cases, attempts, strict=False):
         if tried.problem or (tried.value is None):
@@ -174,6 +172,7 @@ def require_right(exercise: Exercise, answer: Any, cases: Sequence[Case]) -> Non
             raise ValueError(f"Your answer to {exercise.id} fails{on_case}: {cause or _NOTHING}")
     if not (verdict := judge(exercise, cases, attempts)).passed:
         raise ValueError(f"Your answer fails its own check.\n{explain(verdict)}")
+    return [from_json(tried.value) for tried in attempts]
 
 
 _NOTHING = "it gives no result."
@@ -184,7 +183,8 @@ _CAUSES = {
 }
 
 
-def _try_function(exercise: Exercise, visible: Sequence[Case], wrong: list[Any]) -> None:
+def _tried_function(exercise: Exercise, visible: Sequence[Case], wrong: list[Any]) -> Exercise:
+    """Try a function and its mistakes. Return its exercise, with the decimals that it needs."""
     if not visible:
         raise ValueError(f"{exercise.id} needs at least one case for students to check against.")
     cases = [case for seed in range(1, TRIAL_DRAWS + 1) for case in exercise.draw(seed)]
@@ -195,13 +195,16 @@ def _try_function(exercise: Exercise, visible: Sequence[Case], wrong: list[Any])
         pickle.dumps(cases)
     except (TypeError, pickle.PicklingError) as error:
         raise ValueError(f"A case of {exercise.id} cannot be handed out: {error}.") from None
-    require_right(exercise, exercise.reference, cases)
+    results = require_right(exercise, exercise.reference, cases)
+    decimals = decimals_for(results, exercise.decimals, exercise.tolerance)
+    exercise = replace(exercise, decimals=decimals)
     for words, function in wrong:
         if not callable(function):
             raise ValueError(f"The mistake {words!r} needs a function that makes it.")
         if attempt(exercise, function, cases)[-1].problem == "endless":
             raise ValueError(f"The mistake {words!r} never ends, which would hold up grading.")
     _require_wrong(exercise, wrong, visible)
+    return exercise
 
 
 def _require_wrong(exercise: Exercise, wrong: list[Any], cases: Sequence[Case]) -> None:

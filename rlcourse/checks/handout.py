@@ -8,7 +8,7 @@ import json
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from hashlib import sha256
 from html import escape
@@ -21,38 +21,29 @@ from rlcourse.checks.exercise import Case, Exercise, Mistake
 from rlcourse.checks.packing import pack, unpack
 from rlcourse.checks.plain_data import Other
 from rlcourse.checks.reading import read_typed
-from rlcourse.messages import Words
+from rlcourse.messages import Words, say
 
 if TYPE_CHECKING:
     from rlcourse.checks.drill import Problem
 
 STUDENT_ID = "student_id"
-FORMS = {
-    "number": Words(en="one number", bn="একটা সংখ্যা"),
-    "word": Words(en="a word in quotes", bn="উদ্ধৃতিচিহ্নের ভেতরে একটা শব্দ"),
-    "truth": Words(en="True or False", bn="True অথবা False"),
-    "list": Words(en="a list, in square brackets", bn="[ ] বন্ধনীর ভেতরে একটা list"),
-    "dictionary": Words(en="a dictionary", bn="একটা dictionary"),
-    "world": Words(en="a world", bn="একটা world"),
-}
-RIGHT_FORM = Words(
-    en="● {id}: your answer has the right form. You learn whether it is right when it is graded.",
-    bn="● {id}: যেভাবে চাওয়া হয়েছে, উত্তর সেভাবেই লেখা আছে। ঠিক কি না, জানবেন নম্বর পাওয়ার সময়।",
-)
-NO_HINT = Words(en="This question has no hints.", bn="এই প্রশ্নে কোনো ইঙ্গিত নেই।")
-_CHOICE = Words(
-    en="For {label}, choose from {choices}.", bn="{label} বেছে নিন এগুলো থেকে: {choices}।"
-)
-_HOW = Words(en="Write your answer as: {form}", bn="উত্তর লিখুন এভাবে: {form}")
-_WHOSE = Words(en="These numbers are for the id {id}.", bn="এই সংখ্যাগুলো {id} id-র জন্য।")
-_NO_ID = Words(
-    en="Type your id in the cell student_id, near the top. Run that cell, and then this one again.",
-    bn="ওপরের দিকে student_id-র cell-এ আপনার id লিখুন। সেই cell চালিয়ে এটা আবার চালান।",
-)
-_OTHER_VERSION = Words(
-    en="Your rlcourse would draw other numbers than your instructor's. Install the same version.",
-    bn="আপনার rlcourse আর শিক্ষকের rlcourse আলাদা সংখ্যা বানাবে। শিক্ষকের version-টাই install করুন।",
-)
+
+
+@dataclass(frozen=True)
+class _Shown:
+    """A drill's question as a notebook shows it. It is only words, and holds no answer."""
+
+    html: str
+    text: str
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        return {"text/html": self.html, "text/plain": self.text}
+
+    def __repr__(self) -> str:
+        return self.text
 
 
 class Handout:
@@ -63,42 +54,50 @@ class Handout:
             for question in questions
             if question["kind"] not in ("text", "code")
         }
-        self._shown: dict[str, Problem] = {}
+        self._parts: dict[str, dict[str, Sequence[str]]] = {}
+        """For each drill that has been shown: its answer's labels, each with its choices if any."""
 
-    def show(self, name: str, student_id: object) -> Any:
+    def show(self, name: str, student_id: object) -> _Shown | None:
         """A drill's question, with this student's own numbers."""
         from rlcourse.bank import drills
 
         question, typed = self.questions[name], plain_id(student_id)
         if fingerprint(question["drill"]) != question["fingerprint"]:
-            raise ValueError(_OTHER_VERSION.say())
+            raise ValueError(say("homework.other_version"))
         if not typed:
-            return print(_NO_ID.say())
+            print(say("homework.no_id"))
+            return None
         problem = drills.find(question["drill"]).problem(drill_seed(self.name, name, typed))
-        self._shown[name] = problem
-        return _Shown(problem, [self.form_wanted(name), _WHOSE.say(id=typed)])
+        self._parts[name] = {label: problem.choices.get(label, ()) for label in problem.answer}
+        remarks = [*self.form_wanted(name).splitlines(), say("homework.whose", id=typed)]
+        html = problem.html() + "".join(f"<p>{escape(line)}</p>" for line in remarks)
+        return _Shown(html, "\n".join([question_text(problem), *remarks]))
 
     def form_wanted(self, name: str) -> str:
         """In words, the form that a value's answer must have."""
-        if problem := self._shown.get(name):
-            parts = ", ".join(f"<{label}>" for label in problem.answer)
-            form = f"{name} = [{parts}]" if len(problem.answer) > 1 else f"{name} = {parts}"
+        if parts := self._parts.get(name):
+            blanks = ", ".join(f"<{label}>" for label in parts)
+            form = f"{name} = [{blanks}]" if len(parts) > 1 else f"{name} = {blanks}"
             labels = defaultdict(list)
-            for label, words in problem.choices.items():
-                labels[", ".join(f'"{word}"' for word in words)].append(label)
-            choices = [_CHOICE.say(label=", ".join(labels[c]), choices=c) for c in labels]
-            return "\n".join([_HOW.say(form=form), *choices])
-        kind = self.questions[name].get("form")
-        return _HOW.say(form=FORMS[kind].say()) if kind else _NO_ID.say()
+            for label, words in parts.items():
+                if words:
+                    labels[", ".join(f'"{word}"' for word in words)].append(label)
+            choices = [
+                say("homework.choices", label=", ".join(labels[c]), choices=c) for c in labels
+            ]
+            return "\n".join([say("homework.how", form=form), *choices])
+        if kind := self.questions[name].get("form"):
+            return say("homework.how", form=say(f"homework.form.{kind}"))
+        return say("homework.no_id")
 
     def _has_form(self, name: str, answer: Any) -> bool:
-        if problem := self._shown.get(name):
-            parts = answer if isinstance(answer, list | tuple) else [answer]
-            return len(parts) == len(problem.answer) and all(
-                str(part).strip().casefold() in map(str.casefold, problem.choices[label])
-                if label in problem.choices
+        if parts := self._parts.get(name):
+            given = answer if isinstance(answer, list | tuple) else [answer]
+            return len(given) == len(parts) and all(
+                str(part).strip().casefold() in map(str.casefold, choices)
+                if choices
                 else form_of(read_typed(part)) == "number"
-                for label, part in zip(problem.answer, parts, strict=True)
+                for choices, part in zip(parts.values(), given, strict=True)
             )
         form = self.questions[name].get("form")
         return bool(form) and form in (form_of(answer), form_of(read_typed(answer)))
@@ -152,7 +151,7 @@ def is_sealed(exercise: Exercise) -> bool:
 
 
 def form_of(value: Any) -> str:
-    """The key in FORMS for some plain data, or ""."""
+    """The form of some plain data, as a key under `homework.form`, or ""."""
     match value:
         case bool():
             return "truth"
@@ -205,22 +204,6 @@ def _table(cases: Sequence[Case], results: Sequence[Any]) -> Callable[..., Any]:
     """A function that knows only these results."""
     given = [pack(list(case.values())) for case in cases]
     return lambda *case: unpack(results[given.index(pack(list(case)))][0])
-
-
-class _Shown:
-    """A question as a notebook shows it."""
-
-    def __init__(self, problem: "Problem", remarks: Sequence[str]) -> None:
-        self.problem, self.lines = problem, "\n".join(remarks).splitlines()
-
-    def _repr_html_(self) -> str:
-        return self.problem.html() + "".join(f"<p>{escape(line)}</p>" for line in self.lines)
-
-    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
-        return {"text/html": self._repr_html_(), "text/plain": repr(self)}
-
-    def __repr__(self) -> str:
-        return "\n".join([question_text(self.problem), *self.lines])
 
 
 def question_text(problem: "Problem") -> str:

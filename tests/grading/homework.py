@@ -3,12 +3,22 @@
 import json
 import re
 from copy import deepcopy
+from dataclasses import replace
 
+import pytest
 from grading.classroom import ROOT, Work
 
+import rlcourse as rl
 from rlcourse.bank import drills
+from rlcourse.checks import handout, record
 from rlcourse.checks.handout import drill_seed, plain_id
 from rlcourse.cli import main
+from rlcourse.commands.grade.intake.data_files import data_for
+from rlcourse.commands.grade.intake.recognise import recognise
+from rlcourse.commands.grade.masters import assignment_in
+from rlcourse.commands.grade.run.marking import mark
+from rlcourse.commands.grade.run.sandbox import Settings
+from rlcourse.messages import speaking
 
 MANUAL = (ROOT / "docs" / "homework.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"(?ms)^```python\n(.*?)^```$", MANUAL)
@@ -53,3 +63,37 @@ def master(folder, *sources, name="hw"):
 def assigned(path):
     assert main(["assign", str(path), "--out", str(path.parent / "handout")]) == 0
     return File(path.parent / "handout" / path.name)
+
+
+def opened(work):
+    """The names of a student's kernel, once it has run all but the checks."""
+    names = {}
+    for cell in work.cells:
+        if cell["cell_type"] == "code" and not cell["source"].startswith("rl."):
+            exec(cell["source"], names)
+    return names
+
+
+def marked(work, path, beside=None):
+    assignment = assignment_in(path)
+    notebook = recognise(bytes(work), {assignment.name: assignment})
+    notebook = replace(notebook, data=data_for(notebook, beside or {}))
+    return mark(notebook, Settings(1, 30, True, (), assignment.master))
+
+
+def said(capsys, name, answer):
+    capsys.readouterr()
+    try:
+        rl.check(name, answer)
+    except AssertionError as failure:
+        return str(failure)
+    return capsys.readouterr().out
+
+
+@pytest.fixture
+def in_a_new_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with speaking("en"):
+        yield
+    handout.opened.clear()
+    record.forget()

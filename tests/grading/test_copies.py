@@ -74,17 +74,37 @@ def test_every_solution_is_known_and_no_handout_is_flagged(name):
     assert all(m.submission in found for m in evidence.find_copies(assignment, marks))
 
 
+ESSAY = (
+    "Think of the values as water in a row of jars. Each sweep pours a little from every jar "
+    "into its neighbour, but gamma spills some on the way, so any gap between two guesses "
+    "shrinks until nobody could tell them apart, however badly we filled the jars at first."
+)
+
+
 def test_a_written_answer_is_compared_by_its_phrases():
-    essay = (
-        "Think of the values as water in a row of jars. Each sweep pours a little from every jar "
-        "into its neighbour, but gamma spills some on the way, so any gap between two guesses "
-        "shrinks until nobody could tell them apart, however badly we filled the jars at first."
-    )
     short = "Because gamma is less than one, the error shrinks at every sweep."
-    texts = {"a": essay, "b": essay.replace("little", "bit").upper(), "c": short, "d": short}
+    texts = {"a": ESSAY, "b": ESSAY.replace("little", "bit").upper(), "c": short, "d": short}
     marks = {key: NotebookMarks([Mark("why", "written", "", text)]) for key, text in texts.items()}
     matches = evidence.find_copies(replace(SECOND, questions=(Question("why", 2, True),)), marks)
     assert {match.submission for match in matches} == {"a", "b"}
+
+
+@pytest.mark.parametrize("ring", [2, 3, 5, 12, 40])
+@pytest.mark.parametrize("reworded", [False, True])
+def test_an_essay_is_flagged_however_many_hand_it_in(ring, reworded):
+    rng, words = random.Random(ring), ESSAY.split()
+    usual = "Because gamma is less than one, the error shrinks at every sweep."
+    texts = {f"own {n}": " ".join([usual, *rng.sample(words, n)]) for n in range(30)}
+    for number in range(ring):
+        own = [f"word{number}" if reworded and n == number else w for n, w in enumerate(words)]
+        texts[f"ring {number}"] = " ".join(own)
+    marks = {
+        key: NotebookMarks([*as_marks(honest(rng)).marks, Mark("why", "written", "", text)])
+        for key, text in texts.items()
+    }
+    homework = replace(SECOND, questions=(*SECOND.questions, Question("why", 2, True)))
+    found = {match.submission for match in evidence.find_copies(homework, marks)}
+    assert found == {key for key in texts if key.startswith("ring")}
 
 
 def test_the_pairs_that_are_weighed_grow_as_the_class_does(monkeypatch):

@@ -4,62 +4,38 @@ import io
 import json
 import re
 import shlex
-from dataclasses import replace
 
 import nbformat
 import numpy as np
 import pytest
 from grading.classroom import WAVE, Q, Work, linux, passed, zipped
-from grading.homework import EXAMPLES, FOREVER, MANUAL, File, assigned, master
+from grading.homework import (
+    EXAMPLES,
+    FOREVER,
+    MANUAL,
+    File,
+    assigned,
+    in_a_new_folder,  # noqa: F401
+    marked,
+    master,
+    opened,
+    said,
+)
 from grading.term import Course, moodle, moodle_imports, worksheet
 
 import rlcourse as rl
 from rlcourse import bank
 from rlcourse.bank import drills
-from rlcourse.checks import handout, record
+from rlcourse.checks import handout
 from rlcourse.cli import main
 from rlcourse.commands.grade.intake.data_files import MAX_DATA, data_for
 from rlcourse.commands.grade.intake.recognise import recognise
 from rlcourse.commands.grade.masters import assignment_in
-from rlcourse.commands.grade.run.marking import mark
-from rlcourse.commands.grade.run.sandbox import Settings
 from rlcourse.messages import speaking
 
+pytestmark = pytest.mark.usefixtures("in_a_new_folder")
+
 RIGHT = "def forever(reward, gamma):\n    return reward / (1 - gamma)"
-
-
-@pytest.fixture(autouse=True)
-def in_a_new_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    with speaking("en"):
-        yield
-    handout.opened.clear()
-    record.forget()
-
-
-def opened(work):
-    """The names of a student's kernel, once it has run all but the checks."""
-    names = {}
-    for cell in work.cells:
-        if cell["cell_type"] == "code" and not cell["source"].startswith("rl."):
-            exec(cell["source"], names)
-    return names
-
-
-def marked(work, path, beside=None):
-    assignment = assignment_in(path)
-    notebook = recognise(bytes(work), {assignment.name: assignment})
-    notebook = replace(notebook, data=data_for(notebook, beside or {}))
-    return mark(notebook, Settings(1, 30, True, (), assignment.master))
-
-
-def said(capsys, name, answer):
-    capsys.readouterr()
-    try:
-        rl.check(name, answer)
-    except AssertionError as failure:
-        return str(failure)
-    return capsys.readouterr().out
 
 
 def test_every_exercise_and_drill_can_be_set(tmp_path, capsys):
@@ -154,7 +130,8 @@ REFUSED = {
     "not set": ["md:rl.ask.value('v', 42, 1)", "rl.ask.written('w', 1)"],
     "has the id w too": ["rl.ask.written('w', 1)", "rl.ask.written('w', 1)"],
     "above 0": ["rl.ask.written('w', '3')"],
-    "0 would pass": ["rl.ask.value('v', 0.004, 1)"],
+    "0 would pass for v": ["rl.ask.value('v', [0.004, 0], 1, tolerance=0.01)"],
+    "0 would pass for f": [function("hidden=[3]", "x * 1e-8")],
     'Did you mean "sweep"': ["rl.ask.exercise('swep')"],
     "Your answer fails": [
         f"### BEGIN SOLUTION\n{WAVE} = 5\n### END SOLUTION",
@@ -226,11 +203,13 @@ def test_a_graded_values_check_tells_only_its_form(tmp_path, capsys):
 
 def test_an_id_gives_its_own_numbers_however_it_is_typed(tmp_path):
     homework = opened(assigned(master(tmp_path, *EXAMPLES)))["homework"]
+
+    def question(name, typed_id):
+        return repr(homework.show(name, typed_id)).partition("Write your answer")[0]
+
     assert len({repr(homework.show("another", i)) for i in (1042, " 1042", "১০৪২")}) == 1
-    assert len({homework.show("another", i).problem.html() for i in range(20)}) > 15
-    assert (
-        homework.show("another", 1).problem.html() != homework.show("one_q_value", 1).problem.html()
-    )
+    assert len({question("another", i) for i in range(20)}) > 15
+    assert question("another", 1) != question("one_q_value", 1)
     assert homework.show("another", " ") is None
 
 

@@ -6,8 +6,11 @@ from typing import Any
 
 from rlcourse.checks import handout
 from rlcourse.checks.asking import Asked, require_right
+from rlcourse.checks.compare import same
+from rlcourse.checks.precision import zeroed
 from rlcourse.commands.homework.course_text import pieces_of
 from rlcourse.commands.homework.handout import handout_of
+from rlcourse.commands.homework.leaks import require_no_leak
 from rlcourse.commands.homework.master import Master, fresh_names, read_master, run, run_master
 from rlcourse.commands.homework.notebook_file import write
 
@@ -18,10 +21,26 @@ def assign(path: Path, out: Path) -> list[Asked]:
     if target.exists() and not _is_handout(target):
         raise ValueError(f"{target} is not a handout, and would be lost. Give another --out.")
     master = run_master(path.stem, read_master(path))
+    require_no_leak(master)
+    for asked in master.questions:
+        _require_zero_fails(master, asked)
     document = handout_of(master)
     _try_as_a_student(master, document)
     write(document, target)
     return master.questions
+
+
+def _require_zero_fails(master: Master, asked: Asked) -> None:
+    """Refuse a question whose results are all within its tolerance of 0, and are not 0."""
+    exercise = asked.exercise
+    if not exercise or asked.kind not in ("function", "value") or exercise.accepts:
+        return
+    answer = exercise.reference if exercise.cases else exercise.reference()
+    results = require_right(exercise, answer, exercise.draw(1))
+    zeros = zeroed(results)
+    if results != zeros and same(results, zeros, exercise.tolerance, exercise.decimals):
+        cause = f"0 would pass for {asked.id}. Give a smaller tolerance=, or round it if it is 0."
+        raise master.refusal(master.places[asked.id], cause)
 
 
 def _try_as_a_student(master: Master, document: dict[str, Any]) -> None:

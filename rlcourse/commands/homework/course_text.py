@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from rlcourse import bank
 from rlcourse.commands.course import ROOT
-from rlcourse.messages import Words
+from rlcourse.messages import entry
 
 SET_UP = 'import numpy as np\n\nimport rlcourse as rl\n\nrl.set_language("{language}")'
 _LINK = re.compile(r"\[([^\]]*)\]\((?!https?:)[^)]*\)")  # to a file that a handout travels without
@@ -36,8 +36,9 @@ def pieces_of(document: Any) -> list[Piece]:
     ]
 
 
-def in_each(words: Words, languages: Sequence[str], between: str = "\n\n", **blanks: object) -> str:
-    return between.join(words.by_language[code].format(**blanks) for code in languages)
+def in_each(key: str, languages: Sequence[str], between: str = "\n\n", **blanks: object) -> str:
+    """The message with this key, once in each of these languages."""
+    return between.join(entry(key)[code].format(**blanks) for code in languages)
 
 
 def lesson_of(exercise_id: str) -> str:

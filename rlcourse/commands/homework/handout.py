@@ -14,26 +14,15 @@ from rlcourse.commands.homework.course_text import SET_UP, Piece, exercise_text,
 from rlcourse.commands.homework.master import Master
 from rlcourse.commands.homework.notebook_file import document_of
 from rlcourse.commands.solution_regions import defines, has_region, without_regions
-from rlcourse.messages import Words, entry
+from rlcourse.messages import entry
 
-_PRIVATE = re.compile(r"\A\W*(PRIVATE\b|(?i:private)\W*?(:|\n))")
-_DO_NOT_CHANGE = Words(
-    en="# The checks of this homework. Run this cell, and do not change it.",
-    bn="# এই কাজের check-গুলো এখানে আছে। cell-টা চালান, কিছু বদলাবেন না।",
-)
-_YOUR_ID = Words(
-    en="# Type your id between the quotes. Your own numbers in some questions come from it.",
-    bn="# উদ্ধৃতিচিহ্নের মাঝে আপনার id লিখুন। কিছু প্রশ্নে আপনার নিজের সংখ্যাগুলো আসবে এটা থেকেই।",
-)
-_YOUR_TEXT = Words(
-    en="*Double-click here, and write your answer in place of this line.*",
-    bn="*এখানে double-click করে এই লাইনের জায়গায় আপনার উত্তর লিখুন।*",
-)
-_YOUR_CODE = Words(en="# Write your code here.", bn="# এখানে আপনার কোড লিখুন।")
+_MAGIC = r"\A((?:\s*%%.*\n)?)"  # a cell magic must come first, so a mark may follow one
+_PRIVATE = re.compile(rf"{_MAGIC}\W*(PRIVATE\b|(?i:private)\W*?(:|\n))")
+_GIVEN = re.compile(rf"{_MAGIC}\W*GIVEN\b([^\w\n]*(?:\n|\Z))?")
 
 
 def handout_of(master: Master) -> dict[str, Any]:
-    """The handout's JSON. It raises if the master would give an answer away."""
+    """The handout's JSON. leaks.py says whether it is safe to hand out."""
     from nbformat import from_dict
     from nbgrader.utils import compute_checksum
 
@@ -49,14 +38,14 @@ def handout_of(master: Master) -> dict[str, Any]:
             cell["metadata"]["deletable"] = False
         if cell["cell_type"] == "code":
             cell["metadata"]["tags"] = ["raises-exception"]  # Run All goes on past a failing check
-        if cell["source"].startswith(in_each(_DO_NOT_CHANGE, master.languages[:1])):
+        if cell["source"].startswith(in_each("homework.do_not_change", master.languages[:1])):
             cell["metadata"] |= {"jupyter": {"source_hidden": True}, "editable": False}
     return document
 
 
 def _body(master: Master) -> list[Piece]:
     """The master's cells, with an answer cell and a check in place of each question's cell."""
-    scaffolds = _scaffolds(master)
+    scaffolds = scaffolds_of(master)
     pieces: list[Piece] = []
     since = 0  # where the cells since the last question start
     for place, cell in enumerate(master.cells):
@@ -67,43 +56,30 @@ def _body(master: Master) -> list[Piece]:
                 pieces += [piece for piece in text if piece not in pieces]
             pieces += _question(master, asked, scaffolds.get(asked.id))
             since = len(pieces)
-        if not here and place not in scaffolds.values() and (public := _public(master, place)):
+        if place not in scaffolds.values() and (public := public_text(master, place)):
             pieces.append(Piece(cell.type, public, attachments=cell.attachments))
     return pieces
 
 
-def _public(master: Master, place: int) -> str:
-    """What students may see of a cell that sets no question."""
+def public_text(master: Master, place: int, stub: str = "") -> str:
+    """What students see of a cell, with `stub` for each solution region. It may be nothing."""
     cell = master.cells[place]
     is_answer = (cell.role or {}).get("solution") and not has_region(cell.source)
-    if _PRIVATE.match(cell.source) or is_answer:
+    if _PRIVATE.match(cell.source) or is_answer or place in master.places.values():
         return ""
-    source = _without_regions(master, place, "")
+    source = _without_regions(master, place, stub)
     if re.search(r"\brl\.ask\.\w+\(", source):
         cause = "It has a question that is not set. Make it a code cell that runs, or delete it."
         raise master.refusal(place, cause)
-    if cell.type == "code":
-        for asked in master.questions:
-            for name in _secret_names(master, asked):
-                if defines(name, source):
-                    raise master.refusal(
-                        place,
-                        f"Students would be given {name}, which is secret to {asked.id}. Move it "
-                        "into the cell with rl.ask, or start this cell with the line # PRIVATE.",
-                    )
     return source.strip("\n") if source.strip() else ""
 
 
-def _secret_names(master: Master, asked: Asked) -> list[str]:
-    """The question's id, and any name for its answer, its hidden cases or its mistakes."""
-    secrets = [s for s in asked.secrets if not isinstance(s, int | str | None)]  # these are shared
-    named = [name for name, value in master.names.items() if any(value is s for s in secrets)]
-    if not asked.exercise or (asked.exercise.cases and not callable(master.names.get(asked.id))):
-        return named  # that name holds something else, such as a world from another lesson
-    return [asked.id, *named]
+def is_given(source: str) -> bool:
+    """Has the instructor marked this cell as one that students are meant to get?"""
+    return bool(_GIVEN.match(source))
 
 
-def _scaffolds(master: Master) -> dict[str, int]:
+def scaffolds_of(master: Master) -> dict[str, int]:
     """The questions whose answer has a cell of its own with a solution region, and that cell."""
     found = {}
     for asked in master.questions:
@@ -122,8 +98,12 @@ def _scaffolds(master: Master) -> dict[str, int]:
 
 
 def _without_regions(master: Master, place: int, stub: str) -> str:
+    """A cell's text without its regions, and without a line that only says GIVEN."""
+    source = master.cells[place].source
+    if (mark := _GIVEN.match(source)) and mark[2] is not None:
+        source = mark[1] + source[mark.end() :]
     try:
-        return without_regions(master.cells[place].source, stub)
+        return without_regions(source, stub)
     except ValueError as error:
         raise master.refusal(place, f"A solution would be handed out: {error}.") from None
 
@@ -133,8 +113,8 @@ def _question(master: Master, asked: Asked, scaffold: int | None) -> list[Piece]
     if not asked.exercise:
         role = _role(name, solution=True, grade=True, points=asked.points)
         if asked.kind == "code":
-            return [Piece("code", in_each(_YOUR_CODE, languages, "\n") + "\n", role)]
-        return [Piece("markdown", in_each(_YOUR_TEXT, languages), role)]
+            return [Piece("code", in_each("homework.your_code", languages, "\n") + "\n", role)]
+        return [Piece("markdown", in_each("homework.your_text", languages), role)]
 
     key = "notebook.your_code" if asked.exercise.cases else "notebook.your_value"
     last = "raise NotImplementedError()" if asked.exercise.cases else f"{name} = ..."
@@ -182,21 +162,13 @@ def _with_checks_data(master: Master, pieces: list[Piece]) -> list[Piece]:
     lines = ",\n".join(json.dumps(_data(asked), ensure_ascii=False) for asked in questions)
     data = lines.replace("'", r"\u0027")  # so that no text can end the quotes around it
     call = f"homework = rl.handout(\"{master.name}\", r'''[\n{data}\n]''')"
-    added = [Piece("code", f"{in_each(_DO_NOT_CHANGE, languages, chr(10))}\n{call}")]
+    added = [Piece("code", in_each("homework.do_not_change", languages, "\n") + f"\n{call}")]
     if any(asked.drill for asked in questions):
-        source = f'{in_each(_YOUR_ID, languages, chr(10))}\n{STUDENT_ID} = ""'
+        source = in_each("homework.your_id", languages, "\n") + f'\n{STUDENT_ID} = ""'
         added.append(Piece("code", source, _role(STUDENT_ID, solution=True)))
-    ending = [Piece("markdown", in_each(_HANDING_IN, languages))]
+    ending = [Piece("markdown", in_each("homework.handing_in", languages))]
     ending.append(Piece("code", f'rl.progress("{master.name}", globals())'))
     return [*pieces[: first + 1], *added, *pieces[first + 1 :], *ending]
-
-
-_HANDING_IN = Words(
-    en="## Before you hand it in\n\nRestart the kernel and run all the cells. The list below shows "
-    "what you have answered. Then save the notebook, and hand in this `.ipynb` file.",
-    bn="## জমা দেওয়ার আগে\n\nkernel restart করে সব cell চালান। কোন কোন প্রশ্নের উত্তর দিয়েছেন, তা "
-    "নিচের তালিকায় দেখবেন। তারপর notebook save করে এই `.ipynb` ফাইলটাই জমা দিন।",
-)
 
 
 def _data(asked: Asked) -> dict[str, Any]:

@@ -110,11 +110,15 @@ def fresh_names() -> dict[str, Any]:
 
 def run(source: str, names: dict[str, Any]) -> None:
     """Run a cell quietly."""
+    with redirect_stdout(io.StringIO()), speaking("en"):
+        exec(compile(as_python(source), "<master>", "exec"), names)
+
+
+def as_python(source: str) -> str:
+    """A cell's code, with its magics turned into calls."""
     from IPython.core.inputtransformer2 import TransformerManager
 
-    code = TransformerManager().transform_cell(_WRAPPER.sub("", source))
-    with redirect_stdout(io.StringIO()), speaking("en"):
-        exec(compile(code, "<master>", "exec"), names)
+    return TransformerManager().transform_cell(_WRAPPER.sub("", source))
 
 
 def _nothing(*arguments: object, **options: object) -> None:

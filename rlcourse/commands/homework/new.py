@@ -17,13 +17,8 @@ from rlcourse.commands.homework.course_text import (
 )
 from rlcourse.commands.homework.master import as_question, require_name
 from rlcourse.commands.homework.notebook_file import document_of, write
-from rlcourse.commands.homework.samples import HOW_TO, OPENING, SAMPLES
-from rlcourse.messages import LANGUAGES, Words
-
-_PENCIL = Words(
-    en="Run the next cell to see your question, and work it out with a pencil.",
-    bn="পরের cell চালালে আপনার প্রশ্নটা দেখবেন। কষে ফেলুন খাতা-কলমে।",
-)
+from rlcourse.commands.homework.samples import HOW_TO, SAMPLES, sample_cells
+from rlcourse.messages import LANGUAGES
 
 
 def new(path: Path, ids: Sequence[str], language: str | None) -> list[str]:
@@ -34,10 +29,10 @@ def new(path: Path, ids: Sequence[str], language: str | None) -> list[str]:
     ids = [one for given in ids or SAMPLES for one in _spelled_out(given)]
     set_up = SET_UP.format(language=languages[0])
     if len(languages) > 1:
-        set_up += '  # বাংলায় কাজ করতে "en"-এর জায়গায় "bn" লিখুন।'
+        set_up += "  # " + in_each("homework.other_language", languages[1:], " ", code=languages[0])
     pieces = [Piece("markdown", HOW_TO.format(name=name))]
     if ids[0] != "project":  # which has an opening of its own
-        pieces += [Piece("markdown", f"# {name}\n\n{in_each(OPENING, languages)}")]
+        pieces += [Piece("markdown", f"# {name}\n\n{in_each('homework.opening', languages)}")]
         pieces += [Piece("code", set_up)]
     for number, one in enumerate(ids):
         repeat = ids[:number].count(one)
@@ -80,9 +75,10 @@ def _cells(one: str, languages: Sequence[str], suffix: str) -> list[Piece]:
     if one == "project":
         return [Piece("code", as_question(p)) if p.role else p for p in project(languages)]
     if one in SAMPLES:
-        return SAMPLES[one].cells(languages, suffix)
+        return sample_cells(one, languages, suffix)
     if drill := drills.all_drills().get(one):
-        text = f"## {in_each(drill.title, languages, ' · ')}\n\n{in_each(_PENCIL, languages)}"
+        title = " · ".join(drill.title.by_language[code] for code in languages)
+        text = f"## {title}\n\n{in_each('homework.pencil', languages)}"
         named = f', name="{one}{suffix}"' if suffix else ""
         return [Piece("markdown", text), Piece("code", f'rl.ask.drill("{one}", points=2{named})')]
     line = f'rl.ask.exercise("{one}", points={bank.find(one).points})'

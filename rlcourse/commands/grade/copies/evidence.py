@@ -3,6 +3,9 @@
 Short right answers look alike, so a shared line counts only by how rare it is in this class. A line
 that one student in 32 writes is worth 5 bits, as 32 = 2**5. Only answers that are nearly the same
 count at all. A pair is flagged when its bits are too many for a class of this size.
+
+Prose is different. Nobody writes another's paragraph by chance, so it is no less telling when many
+have it.
 """
 
 from collections import Counter, defaultdict
@@ -60,6 +63,10 @@ class _Answer:
     @cached_property
     def form(self) -> frozenset[str]:
         return frozenset(trait for trait in self.traits if trait[0] in "lp")
+
+    @cached_property
+    def is_prose(self) -> bool:
+        return any(trait[0] == "p" for trait in self.form)
 
     @cached_property
     def size(self) -> int:
@@ -145,6 +152,8 @@ class _Counts:
         forms = {one.form, (other or one).form}
 
         def others(trait: object) -> int:
+            if a.is_prose and trait != "answered":
+                return 0
             holders = self._holders.get((name, trait), set())
             return len(holders) - len(forms & holders)
 
@@ -157,7 +166,7 @@ class _Counts:
         else:  # many may have pasted the solution, but nobody writes its comments by chance
             told = sum(2 * a.traits[trait] for trait in comments if a.traits[trait] > 4)
         same = a.form & b.form
-        scale = PHRASE if any(trait[0] == "p" for trait in a.form) else 1  # phrases overlap
+        scale = PHRASE if a.is_prose else 1  # phrases overlap
         needed = NEARLY if scale == 1 else NEARLY / 2
         if not same or sum(a.traits[trait] for trait in same) < needed * max(a.size, b.size):
             return told if told > 12 else 0
@@ -185,6 +194,11 @@ def _candidates(works: list[_Work]) -> Iterator[tuple[_Work, _Work]]:
     }
     for index, work in enumerate(works):
         pairs.update((first, index) for first in holders[work.form][:2] if first < index)
+        for name, answer in work.answers.items():
+            if answer.is_prose:  # however many share it, pair it with the likeliest first author
+                firsts = Counter(holders[name, phrase][0] for phrase in sorted(answer.form))
+                del firsts[index]
+                pairs.update((first, index) for first, _ in firsts.most_common(1))
     return ((works[i], works[j]) for i, j in sorted(pairs))
 
 

@@ -19,29 +19,30 @@ from rlcourse.worlds.grid import GridWorld, gridworld
 from rlcourse.worlds.warehouse import Warehouse, warehouse
 
 if TYPE_CHECKING:
-    from rlcourse.checks import check, hint, last_case, progress
-    from rlcourse.checks.asking import ask
-    from rlcourse.checks.handout import handout
     from rlcourse.error_advice import set_language
     from rlcourse.explorers import explore
     from rlcourse.explorers.questions.practice import drill
     from rlcourse.explorers.questions.prediction import predict
+    from rlcourse.notebook.asking import ask
+    from rlcourse.notebook.checking import check, hint
+    from rlcourse.notebook.handout import handout
+    from rlcourse.notebook.record import last_case, progress
     from rlcourse.plots import chart, draw, heatmap, side_by_side
 
 # These are imported on first use, so that solving a world never waits for the notebook's tools.
 _LAZY = {
-    "ask": "checks.asking",
+    "ask": "notebook.asking",
     "chart": "plots",
-    "check": "checks",
+    "check": "notebook.checking",
     "draw": "plots",
     "drill": "explorers.questions.practice",
     "explore": "explorers",
-    "handout": "checks.handout",
+    "handout": "notebook.handout",
     "heatmap": "plots",
-    "hint": "checks",
-    "last_case": "checks",
+    "hint": "notebook.checking",
+    "last_case": "notebook.record",
     "predict": "explorers.questions.prediction",
-    "progress": "checks",
+    "progress": "notebook.record",
     "set_language": "error_advice",
     "side_by_side": "plots",
 }

@@ -6,7 +6,7 @@ import numpy as np
 
 import rlcourse as rl
 from rlcourse import bounds
-from rlcourse.bank.pencil import world_of
+from rlcourse.bank.shared.pencil import world_of
 
 SOLVED = {}
 

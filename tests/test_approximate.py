@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import rlcourse as rl
-from rlcourse.bank.cases import random_world
+from rlcourse.bank.shared.cases import random_world
 from rlcourse.explorers import divergence
 
 

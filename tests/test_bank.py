@@ -11,6 +11,7 @@ from inspect import signature
 
 import numpy as np
 import pytest
+from variants import worked
 
 import rlcourse as rl
 from rlcourse import bank
@@ -30,11 +31,19 @@ ANSWERS = {
 each_exercise = pytest.mark.parametrize("name", ANSWERS)
 
 
+def right_answers(name):
+    """An exercise with no Python needs no entry in answers/: its worked answer serves."""
+    path = bank.files()[name]
+    if path.with_suffix(".py").exists() or name in ANSWERS[name].RIGHT:
+        return ANSWERS[name].RIGHT[name]
+    return [worked(path.parent.name)[0][name]]
+
+
 @each_exercise
 def test_right_answers_pass_on_every_draw(name):
     exercise = bank.find(name)
-    assert ANSWERS[name].RIGHT[name]
-    for answer in ANSWERS[name].RIGHT[name]:
+    assert right_answers(name)
+    for answer in right_answers(name):
         assert examine(exercise, answer, seed=1).passed
         for seed in range(2, DRAWS if exercise.cases else 0):
             fresh = list(exercise.cases(np.random.default_rng(seed)))
@@ -69,7 +78,7 @@ def played(wrong, case):
 
 
 @pytest.mark.parametrize(
-    ("name", "key"), [(name, key) for name in ANSWERS for key in ANSWERS[name].WRONG[name]]
+    ("name", "key"), [(name, key) for name in ANSWERS for key in ANSWERS[name].WRONG.get(name, {})]
 )
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_a_mistake_fails_and_is_named(name, key):
@@ -126,7 +135,7 @@ def test_the_banks_own_value_passes(name):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_there_are_two_or_three_hints(name, language):
     with speaking(language):
-        assert len(set(bank.hints(name))) in (2, 3)
+        assert len({hint.say() for hint in bank.find(name).hints}) in (2, 3)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

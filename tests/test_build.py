@@ -28,7 +28,7 @@ def prose(notebook):
 @pytest.fixture
 def copy(tmp_path, monkeypatch):
     """A checkout with lesson 02's exercises alone."""
-    for path in [*ROOT.glob("solutions/*/02-*"), *ROOT.glob("exercises/*/02-*")]:
+    for path in [*ROOT.glob("solutions/*/02-*"), *ROOT.glob("exercises/*/02-*.ipynb")]:
         (tmp_path / path.relative_to(ROOT)).parent.mkdir(parents=True)
         shutil.copy(path, tmp_path / path.relative_to(ROOT))
     monkeypatch.chdir(tmp_path)
@@ -60,7 +60,7 @@ def test_drift_is_caught(copy, folder, capsys):
         ('tags=["en"]', "", "lacks its twin"),
         ("```python\n", "Stray prose.\n\n```python\n", "lacks its twin"),
         ("«en || bn»", "«en»", "one part for each"),
-        (' answer="sweep"', "", "the bank lists"),
+        (' answer="sweep"', "", 'no cell with answer="sweep"'),
     ],
 )
 def test_a_faulty_source_is_refused(copy, capsys, old, new, says):

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import rlcourse as rl
 from rlcourse import bank
-from rlcourse.bank.backup_slips import NO_GAMMA
+from rlcourse.bank.shared.backup_mistakes import NO_GAMMA
 from rlcourse.checks import NotAttempted, examine
 from rlcourse.checks.attempt import attempt
 from rlcourse.checks.compare import same
@@ -24,12 +24,13 @@ from rlcourse.checks.explain import explain
 from rlcourse.checks.judge import judge
 from rlcourse.checks.plain_data import to_plain_data
 from rlcourse.messages import say, speaking
+from rlcourse.notebook import checking, record
 
 
 @pytest.fixture(autouse=True)
 def a_fresh_kernel():
-    rl.checks._hints_given.clear()
-    rl.checks.record.forget()
+    checking._hints_given.clear()
+    record.forget()
 
 
 def failure(name, answer):

@@ -10,7 +10,7 @@ import pytest
 from scipy.optimize import linprog
 
 import rlcourse as rl
-from rlcourse.bank.cases import random_world
+from rlcourse.bank.shared.cases import random_world
 from rlcourse.explorers import chase, shop
 
 WORLDS = [random_world(np.random.default_rng(seed), 5, 3) for seed in range(20)]

@@ -1,9 +1,7 @@
 """Two slips are named together, no cause is invented, and any plain form is accepted."""
 
-import ast
 import re
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,8 +10,9 @@ from variants import run, worked
 import rlcourse as rl
 from rlcourse import bank
 from rlcourse.checks import examine
-from rlcourse.checks.exercise import Exercise, Mistake
+from rlcourse.checks.exercise import Exercise
 from rlcourse.checks.explain import explain
+from rlcourse.checks.mistake import Mistake
 
 LESSON = {e.id: name for name, exercises in bank.assignments().items() for e in exercises}
 IGNORES_DONE = "0.0 if done else V[next_state]", "V[next_state]"
@@ -158,18 +157,3 @@ def test_an_exercise_can_be_written_with_plain_strings_and_lists():
     assert "The {first} reward" in explain(examine(exercise, lambda r, g: r / (1 - g) - r))
     with pytest.raises(ValueError, match="does not fit"):
         replace(exercise, cases=[(1, 2, 3)]).draw()
-
-
-def test_a_repeated_id_is_refused(monkeypatch):
-    monkeypatch.setattr("rlcourse.bank.lesson01.ex4_tie_gamma.EXERCISE", bank.find("sweep"))
-    with pytest.raises(ValueError, match="ex4_tie_gamma and .*ex2_sweep both use the id sweep"):
-        bank.assignments.__wrapped__()
-
-
-def test_no_lesson_imports_from_another():
-    for path in Path(bank.__file__).parent.glob("lesson*/*.py"):
-        tree = ast.parse(path.read_text(encoding="utf-8"))
-        imports = [
-            ast.unparse(n) for n in ast.walk(tree) if isinstance(n, ast.Import | ast.ImportFrom)
-        ]
-        assert set(re.findall(r"lesson\d+", " ".join(imports))) <= {path.parent.name}, path

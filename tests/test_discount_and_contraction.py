@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rlcourse as rl
-from rlcourse.bank.cases import random_world
+from rlcourse.bank.shared.cases import random_world
 from rlcourse.explorers import contraction, discount
 from rlcourse.messages import say
 from rlcourse.plots.svg import number

@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -42,38 +43,51 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.slow
 def test_the_recipes_make_a_lesson_from_new_files_alone(tmp_path, monkeypatch):
-    page = (ROOT / "docs/contributing.md").read_text(encoding="utf-8")
-
-    def block(section, fence):
-        return re.findall(rf"(?s){fence}\w+\n(.*?)\n{fence}\n", page.partition(section)[2])[0]
+    def block(page, section, fence):
+        text = (ROOT / "docs" / page).read_text(encoding="utf-8").partition(section)[2]
+        marks = fence.rstrip("abcdefghijklmnopqrstuvwxyz")
+        return re.findall(rf"(?s)\n{fence}\n(.*?)\n{marks}\n", text)[0]
 
     def notebook(*cells):
         titles = (
-            f'<!-- #region tags=["{code}"] -->\n# 13\n<!-- #endregion -->' for code in LANGUAGES
+            f'<!-- #region tags=["{code}"] -->\n# 99\n<!-- #endregion -->' for code in LANGUAGES
         )
         set_up = '```python\nimport rlcourse as rl\n\nrl.set_language("«en || bn»")\n```'
         return "\n\n".join([*titles, set_up, *cells])
 
+    number, function, prediction, drill = (
+        partial(block, "questions.md", heading)
+        for heading in ("is a number", "is a function", "Add a prediction", "Add a drill")
+    )
+    explorer = block("contributing.md", "## Add an explorer", "```py")
     shutil.copytree(ROOT / "rlcourse", tmp_path / "rlcourse")
     new_files = {
-        "rlcourse/bank/lesson13/__init__.py": 'ASSIGNMENT = "13-streams"',
-        "rlcourse/bank/lesson13/ex1_forever.py": block("## Add an exercise", "```"),
-        "rlcourse/explorers/stream.py": block("## Add an explorer", "```").partition("print(")[0],
-        "notebooks/src/13-streams.md": notebook('```python\nrl.explore("stream")\n```'),
-        "solutions/src/13-streams.md": notebook(block("## Add an exercise", "````")),
+        "exercises/src/99-streams/late_prize.toml": number("```toml"),
+        "exercises/src/99-streams/forever.toml": function("```toml"),
+        "exercises/src/99-streams/forever.py": function("```py"),
+        "exercises/src/99-streams/predictions/far-corner.toml": prediction("```toml"),
+        "exercises/src/99-streams/drills/late_reward.toml": drill("```toml"),
+        "exercises/src/99-streams/drills/late_reward.py": drill("```py"),
+        "rlcourse/explorers/stream.py": explorer,
+        "rlcourse/messages/stream.toml": block("contributing.md", "## Add an explorer", "```toml"),
+        "notebooks/src/99-streams.md": notebook(
+            prediction("````markdown"), '```python\nrl.explore("stream")\n```'
+        ),
+        "solutions/src/99-streams.md": notebook(number("````markdown"), function("````markdown")),
     }
     for name, text in new_files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(f"{text}\n", encoding="utf-8")
 
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))  # for the notebooks' kernels
-    subprocess.run([sys.executable, "-m", "rlcourse", "build", "13"], cwd=tmp_path, check=True)
+    subprocess.run([sys.executable, "-m", "rlcourse", "build", "99"], cwd=tmp_path, check=True)
 
     lesson, worked, blank = (
-        (tmp_path / folder / "en/13-streams.ipynb").read_text(encoding="utf-8")
+        (tmp_path / folder / "en/99-streams.ipynb").read_text(encoding="utf-8")
         for folder in ("notebooks", "solutions", "exercises")
     )
-    assert "image/png" in lesson
-    assert "Score: 2 out of 2" in worked
-    assert "check-forever" in blank
-    assert "return reward / (1 - gamma)" not in blank
+    for shown in ("image/png", "what does the far corner hold?", "if it comes one move late?"):
+        assert shown in lesson
+    assert "Score: 3 out of 3" in worked
+    assert "check-forever" in blank and "check-late_prize" in blank
+    assert "return reward / (1 - gamma)" not in blank and "50 * 0.5" not in blank

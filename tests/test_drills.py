@@ -15,9 +15,10 @@ from drill_answers import SOLVED
 import rlcourse as rl
 from rlcourse import bank
 from rlcourse.bank import drills
-from rlcourse.bank.pencil import num
+from rlcourse.bank.source import Source
 from rlcourse.checks import examine
-from rlcourse.checks.drill import Drill, Problem, Slip, as_answer, plain
+from rlcourse.checks.drill import Drill, Problem, as_answer, num, plain
+from rlcourse.checks.mistake import Mistake
 from rlcourse.messages import Words, speaking
 
 SEEDS = range(int(os.environ.get("RLCOURSE_DRAWS", 60)))
@@ -76,18 +77,18 @@ def test_the_steps_add_up_and_end_at_the_answer(name):
 
 
 @every_drill
-def test_the_checker_passes_the_answer_and_names_each_slip(name):
+def test_the_checker_passes_the_answer_and_names_each_mistake(name):
     for seed, problem in list(zip(SEEDS, problems(name), strict=True))[: len(SEEDS) // 3]:
         exercise, answer = drills.find(name).exercise(seed), list(problem.answer.values())
         assert examine(exercise, as_answer(answer)).passed
         assert examine(exercise, as_answer(map(rounded, answer))).passed
-        assert problem.slips
-        for slip, parts in problem.slips.items():
+        assert problem.mistakes
+        for made, parts in problem.wrong_answers.items():
             wrong = [a if part is None else part for part, a in zip(parts, answer, strict=True)]
             for typed in (as_answer(wrong), as_answer(map(rounded, wrong))):
                 verdict = examine(exercise, typed)
-                assert not verdict.passed, (seed, slip.key)
-                assert [mistake.key for mistake in verdict.mistakes] == [slip.key], seed
+                assert not verdict.passed, (seed, made.key)
+                assert [mistake.key for mistake in verdict.mistakes] == [made.key], seed
 
 
 def rounded(part):
@@ -95,6 +96,12 @@ def rounded(part):
     if isinstance(part, str | int):
         return part
     return math.copysign(int(abs(Fraction(part)) * 100 + Fraction(1, 2)) / 100, part)
+
+
+@every_drill
+def test_each_mistake_in_the_file_is_met_in_some_question(name):
+    written = Source(bank.files("drills")[name]).mistakes
+    assert set(written) <= {made.key for problem in problems(name) for made in problem.mistakes}
 
 
 @every_drill
@@ -108,7 +115,7 @@ def test_both_languages_ask_the_same_question(name):
         assert decimals(english) == decimals(bengali)
         with speaking("bn"):
             said = [bengali.text, *(step[0] for step in bengali.steps)]
-            said += [slip.say() for slip in bengali.slips]
+            said += [mistake.words.say() for mistake in bengali.mistakes]
         assert all(re.search("[অ-হ]", text) and "{" not in text for text in said)
 
 
@@ -131,9 +138,9 @@ def test_a_seed_gives_the_question_that_it_always_has():
     assert [line for line in found if line not in recorded.splitlines()] == []
 
 
-def test_a_drill_whose_slip_is_always_right_is_refused():
+def test_a_drill_whose_mistake_is_always_right_is_refused():
     def make(dice):
-        return Problem({}, "", {"x": Fraction(2)}, [], {Slip("same", en=""): [2.004]})
+        return Problem({}, "", {"x": Fraction(2)}, [], [Mistake("same", "", [2.004])])
 
     with pytest.raises(ValueError, match="no fair question"):
         Drill("unfair", Words(en=""), make).problem(0)
@@ -184,7 +191,7 @@ def test_a_range_of_lessons_mixes_their_drills():
         return {rl.drill(name, 0).kind(seed).id for seed in range(400)}
 
     assert kinds("02") == {"one_q_value", "two_sweeps"}
-    assert kinds("01-12") == set(drills.all_drills())
+    assert kinds(f"{min(drills.by_lesson())}-{max(drills.by_lesson())}") == set(drills.all_drills())
     assert len({rl.drill("02").settings["seed"] for _ in range(5)}) > 1
 
 

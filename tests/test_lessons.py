@@ -1,7 +1,6 @@
 """The lessons' predictions are right and fair, and their recaps point to code that exists."""
 
 import inspect
-import json
 import re
 from collections import Counter
 from operator import attrgetter
@@ -11,8 +10,8 @@ import numpy as np
 import pytest
 
 import rlcourse as rl
-from rlcourse.commands.predictions import as_json
-from rlcourse.messages import LANGUAGES
+from rlcourse.bank.predictions import read
+from rlcourse.messages import LANGUAGES, speaking
 
 ROOT = Path(__file__).parent.parent
 SOURCES = sorted((ROOT / "notebooks" / "src").glob("*.md"))
@@ -21,20 +20,17 @@ LESSONS = [source for source in SOURCES if source.name[0].isdigit()]
 
 @pytest.fixture(scope="module")
 def predictions():
-    return {
-        f"{source.stem.split('-')[0]}/{name}": prediction
-        for source in SOURCES
-        for name, prediction in json.loads(as_json(source) or "{}").items()
-    }
+    paths = ROOT.glob("exercises/src/*/predictions/*.toml")
+    return {f"{path.parents[1].name.split('-')[0]}/{path.stem}": read(path) for path in paths}
 
 
 @pytest.fixture(scope="module")
 def choices(predictions):
-    return [p["answers"] for p in predictions.values() if "text" in p["answers"][0]]
+    return [prediction for prediction in predictions.values() if prediction.choices]
 
 
-def right_one(answers):
-    return next(answer for answer in answers if answer.get("right"))
+def right_one(prediction):
+    return next(answer for answer in prediction.answers if not answer.mistake)
 
 
 def until_settled(world, gamma, start=None):
@@ -86,21 +82,22 @@ def right_numbers():
 
 def test_the_right_numbers_are_right(predictions):
     for name, number in right_numbers().items():
-        right = right_one(predictions[name]["answers"])
-        assert number == pytest.approx(right["number"], abs=right.get("within", 1e-6)), name
+        right = right_one(predictions[name])
+        assert number == pytest.approx(right.value, abs=right.within or 1e-6), name
 
 
 def test_the_playground_robot_leaves_the_bridge_at_the_slip_that_the_answer_gives(predictions):
     text = (ROOT / "notebooks" / "src" / "playground.md").read_text("utf-8")
     layout = re.search(r'(?s)bridge = """(.*?)"""', text)[1]
-    slip = float(right_one(predictions["playground/bridge-slip"]["answers"])["text"]["en"][-4:])
+    asked = predictions["playground/bridge-slip"]
+    slip = float(asked.choices[right_one(asked).value].by_language["en"][-4:])
     worlds = [rl.gridworld(layout, slip=s, pit_reward=-30) for s in (slip - 0.01, slip)]
     right, up = 3, 0
     assert [rl.solve(world, 0.95).policy[world.start] for world in worlds] == [right, up]
 
 
 def test_the_right_choice_has_no_usual_place(choices):
-    places = Counter(answers.index(right_one(answers)) for answers in choices)
+    places = Counter(asked.answers.index(right_one(asked)) for asked in choices)
     assert max(places.values()) <= 0.4 * len(choices), places
 
 
@@ -108,9 +105,11 @@ def test_the_right_choice_has_no_usual_place(choices):
 @pytest.mark.parametrize("pick", [max, min])
 def test_picking_by_length_does_little_better_than_chance(choices, pick, language):
     score = 0
-    for answers in choices:
-        lengths = [len(answer["text"][language]) for answer in answers]
-        if len(right_one(answers)["text"][language]) == pick(lengths):
+    for asked in choices:
+        with speaking(language):
+            length = {key: len(words.say()) for key, words in asked.choices.items()}
+        lengths = list(length.values())
+        if length[right_one(asked).value] == pick(lengths):
             score += 1 / lengths.count(pick(lengths))
     assert score <= 0.4 * len(choices)
 

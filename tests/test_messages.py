@@ -2,40 +2,45 @@
 
 import ast
 import re
-import tomllib
 from pathlib import Path
-from string import Formatter
 
 import pytest
 
 import rlcourse
-from rlcourse.messages import LANGUAGES, entry
+from rlcourse.messages import LANGUAGES, entry, load
+from rlcourse.paths import SOURCES
 
 PACKAGE = Path(rlcourse.__file__).parent
 WITH_WORDS = [path for path in sorted(PACKAGE.rglob("*.py")) if b"en=" in path.read_bytes()]
 
 
-def messages(table, key):
-    if all(isinstance(value, dict) for value in table.values()):
-        for name, part in table.items():
-            yield from messages(part, f"{key}.{name}")
-    else:
-        yield key, table
+def texts(data, key):
+    """Each table that holds a text, at any depth, as a dictionary of its languages."""
+    if isinstance(data, dict) and isinstance(data.get("en"), str):
+        yield key, {code: data.get(code, "") for code in ("en", "bn")}
+    elif isinstance(data, dict | list):
+        for name, part in data.items() if isinstance(data, dict) else enumerate(data):
+            yield from texts(part, f"{key}.{name}")
 
 
-@pytest.mark.parametrize("path", sorted(PACKAGE.glob("messages/*.toml")), ids=lambda p: p.stem)
-def test_each_message_has_its_twin(path):
-    for key, message in messages(tomllib.loads(path.read_text(encoding="utf-8")), path.stem):
-        assert set(message) == set(LANGUAGES), key
-        blanks = [{part[1] for part in Formatter().parse(t)} - {None} for t in message.values()]
-        assert blanks[0] == blanks[1], key
-        if len(re.findall("[a-z]{2,}", re.sub("{.*?}", "", message["en"]))) > 4:
-            assert re.search("[অ-হ]", message["bn"]), key
+def test_each_text_has_its_twin():
+    paths = [*PACKAGE.glob("messages/*.toml"), *SOURCES.rglob("*.toml")]
+    found = [text for path in paths for text in texts(load(path), path.stem)]
+    assert len(found) > 1500
+    for key, text in found:
+        english, bengali = (set(re.findall(r"{([a-zA-Z_]\w*)[}:!]", t)) for t in text.values())
+        assert text["bn"] and english == bengali, key
+        if len(re.findall("[a-z]{2,}", re.sub("{.*?}", "", text["en"]))) > 4:
+            assert re.search("[অ-হ]", text["bn"]), key
 
 
 def test_every_key_in_the_code_is_in_a_catalogue():
     code = "".join(path.read_text(encoding="utf-8") for path in PACKAGE.rglob("*.py"))
-    keys = set(re.findall(r'(?:say|say_in_all|tell)\(\s*"([\w.]+)"', code))
+    keys = set(
+        re.findall(
+            r'(?<!source\.)\b(?:say|say_in_all|tell|message|from_message)\(\s*"([\w.]+)"', code
+        )
+    )
     assert len(keys) > 50
     for key in keys:
         assert set(entry(key)) == set(LANGUAGES)

@@ -1,32 +1,34 @@
 """Predictions and drills in a real JupyterLab, by the reader's own clicks and keys."""
 
-import re
-import tomllib
-
 import pytest
 from browser import PATIENCE
 from playwright.sync_api import expect
-from test_predictions import SOURCE
+from test_predictions import CHOICE, NUMBER
 
 from rlcourse.bank import drills
-from rlcourse.bank.pencil import num
+from rlcourse.checks.drill import num
 
 expect.set_options(timeout=PATIENCE * 1000)
-CHOICE, NUMBER = map(tomllib.loads, re.findall("(?s)predict=.*?-->(.*?)<!--", SOURCE))
 
 
 def ask(notebook, code, language="en"):
-    imports = "from rlcourse.explorers.questions.prediction import Prediction"
-    output = notebook.run(
-        f"{imports}\nimport rlcourse as rl\nrl.set_language({language!r})\n{code}"
-    )
+    output = notebook.run(f"import rlcourse as rl\nrl.set_language({language!r})\n{code}")
     form = output.locator(".rlcourse-question")
     form.wait_for()
     return form
 
 
-def test_a_choice_is_committed_before_any_reply(notebook):
-    form = ask(notebook, f"Prediction({CHOICE})")
+def prediction(folder, text):
+    """The code that asks a prediction which is no part of the course."""
+    (folder / "trial.toml").write_text(text, encoding="utf-8")
+    return (
+        "from rlcourse.explorers.questions.prediction import Path, PredictionWidget, predictions\n"
+        f"PredictionWidget(predictions.read(Path({str(folder / 'trial.toml')!r})))"
+    )
+
+
+def test_a_choice_is_committed_before_any_reply(notebook, tmp_path):
+    form = ask(notebook, prediction(tmp_path, CHOICE))
     form.get_by_role("button").click()
     expect(form).to_contain_text("Choose an answer first.")
     form.get_by_text("About 130").click()
@@ -49,8 +51,8 @@ def test_a_choice_is_committed_before_any_reply(notebook):
         *[(unclear, "একটা সংখ্যা লিখুন") for unclear in ["-1,9", "1/0", "1½", "-1 9/10"]],
     ],
 )
-def test_a_number_is_read_as_students_type_it(notebook, typed, reply):
-    form = ask(notebook, f"Prediction({NUMBER})", "bn")
+def test_a_number_is_read_as_students_type_it(notebook, tmp_path, typed, reply):
+    form = ask(notebook, prediction(tmp_path, NUMBER), "bn")
     form.get_by_role("textbox").click()
     notebook.page.keyboard.type(typed + "\n")
     expect(form.locator(".reply > *").first).to_contain_text(reply)

@@ -1,61 +1,76 @@
-"""The exercise bank: a folder for each lesson, and in it a file for each exercise.
+"""The bank finds the course's questions in exercises/src/, which has a folder for each lesson.
 
-`lesson02/__init__.py` names the lesson's ASSIGNMENT. `lesson02/ex1_q_value.py` holds its first
-EXERCISE, with the cases, reference, hints and mistakes. The files beside the folders hold what
-several lessons share.
+An exercise is NAME.toml there. If it needs logic, NAME.py beside it makes the `EXERCISE`.
 """
 
-import re
 from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
-from pkgutil import iter_modules
+from pathlib import Path
 from types import ModuleType
 
+from rlcourse.bank.source import Source
 from rlcourse.checks.exercise import Exercise
 from rlcourse.messages import say
+from rlcourse.paths import SOURCES
+
+# Python then imports the sources as parts of this package, and so they can import from ..shared.
+__path__.append(str(SOURCES))
 
 
 @cache
 def assignments() -> dict[str, list[Exercise]]:
     """Each exercise notebook's name, without .ipynb, and its exercises in order."""
-    found: dict[str, list[Exercise]] = {}
-    homes: dict[str, str] = {}
-    for lesson in _numbered(import_module(__name__), "lesson"):
-        for file in _numbered(lesson, "ex"):
-            home = homes.setdefault(file.EXERCISE.id, file.__name__)
-            if home != file.__name__:
-                raise ValueError(f"{home} and {file.__name__} both use the id {file.EXERCISE.id}.")
-            found.setdefault(lesson.ASSIGNMENT, []).append(file.EXERCISE)
-    return found
-
-
-def _numbered(package: ModuleType, prefix: str) -> list[ModuleType]:
-    """The modules whose names start with the prefix and a number, in the order of the numbers."""
-    matches = (
-        re.match(rf"{prefix}(\d+).*", found.name) for found in iter_modules(package.__path__)
-    )
-    names = sorted((int(match[1]), match[0]) for match in matches if match)
-    return [import_module(f"{package.__name__}.{name}") for _, name in names]
+    return {lesson: exercises_of(lesson) for lesson in _lessons()}
 
 
 def exercises_of(assignment: str) -> list[Exercise]:
-    if assignment not in assignments():
-        known = ", ".join(assignments())
+    if assignment not in _lessons():
+        known = ", ".join(_lessons())
         raise ValueError(say("check.unknown_assignment", name=repr(assignment), known=known))
-    return assignments()[assignment]
+    paths = [path for path in files().values() if path.parent.name == assignment]
+    return [_read(path) for path in in_order(paths)]
 
 
 def find(exercise_id: str) -> Exercise:
+    """One exercise. No other is read, so that a first check is quick."""
     if not isinstance(exercise_id, str):
         raise ValueError(say("check.id_not_text"))
-    index = {exercise.id: exercise for found in assignments().values() for exercise in found}
-    if exercise_id not in index:
-        nearest = get_close_matches(exercise_id, index, n=1, cutoff=0)[0]
+    if exercise_id not in files():
+        nearest = get_close_matches(exercise_id, files(), n=1, cutoff=0)[0]
         raise ValueError(say("check.unknown_exercise", id=exercise_id, nearest=nearest))
-    return index[exercise_id]
+    return _read(files()[exercise_id])
 
 
-def hints(exercise_id: str) -> list[str]:
-    """The exercise's hints, from a nudge to nearly the method."""
-    return [hint.say() for hint in find(exercise_id).hints]
+@cache
+def files(subfolder: str = "") -> dict[str, Path]:
+    """The TOML file of each exercise by its id, or those in each lesson's `subfolder`."""
+    found: dict[str, Path] = {}
+    for lesson in sorted(SOURCES.glob("[0-9]*")):
+        for path in sorted((lesson / subfolder).glob("[!.]*.toml")):
+            if not (path.stem.isascii() and path.stem.isidentifier()):
+                raise ValueError(f"{path}: name the file with Latin letters and _, as in my_answer")
+            if found.setdefault(path.stem, path) != path:
+                raise ValueError(f"{found[path.stem]} and {path} both use the id {path.stem}.")
+    return found
+
+
+def in_order(paths: list[Path]) -> list[Path]:
+    """One lesson's files, sorted by the `order` that each states."""
+    return sorted(paths, key=lambda path: Source(path).order)
+
+
+def logic_beside(path: Path) -> ModuleType:
+    """Import the Python file that has the same name as a TOML file."""
+    parts = path.relative_to(SOURCES).with_suffix("").parts
+    return import_module(".".join([__name__, *parts]))
+
+
+def _lessons() -> list[str]:
+    return sorted({path.parent.name for path in files().values()})
+
+
+@cache
+def _read(path: Path) -> Exercise:
+    has_logic = path.with_suffix(".py").exists()
+    return logic_beside(path).EXERCISE if has_logic else Source(path).exercise()

@@ -1,52 +1,55 @@
-"""Find the drills. A lesson's are the list DRILLS in its folder's drills.py."""
+"""Find the drills. Each is drills/NAME.toml in a lesson's folder, with the function NAME beside."""
 
 from difflib import get_close_matches
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 
+from rlcourse import bank
+from rlcourse.bank.source import Source
 from rlcourse.checks.drill import Drill
-from rlcourse.messages import Words
-
-UNKNOWN = Words(
-    en="There is no drill called {name!r}. Did you mean {nearest!r}? The drills are: {known}.",
-    bn="{name!r} নামে কোনো drill নেই। আপনি কি {nearest!r} খুঁজছেন? drill-গুলো হলো: {known}।",
-)
+from rlcourse.messages import say
 
 
-@cache
 def by_lesson() -> dict[str, list[Drill]]:
     """The drills of each lesson, under its number, such as "02"."""
-    folders = sorted(path.parent.name for path in Path(__file__).parent.glob("lesson*/drills.py"))
-    return {
-        folder.removeprefix("lesson"): import_module(f"rlcourse.bank.{folder}.drills").DRILLS
-        for folder in folders
-    }
+    return {number: named(number) for number in _files_by_lesson()}
 
 
-@cache
 def all_drills() -> dict[str, Drill]:
     """Every drill by its id, in the order of the lessons."""
-    found: dict[str, Drill] = {}
-    for drills in by_lesson().values():
-        for drill in drills:
-            if found.setdefault(drill.id, drill) is not drill:
-                raise ValueError(f"Two drills have the id {drill.id!r}.")
-    return found
+    return {drill.id: drill for drills in by_lesson().values() for drill in drills}
 
 
 def find(name: str) -> Drill:
-    if name not in list(all_drills()):
-        nearest = get_close_matches(str(name), all_drills(), n=1, cutoff=0)[0]
-        raise ValueError(UNKNOWN.say(name=name, nearest=nearest, known=", ".join(all_drills())))
-    return all_drills()[name]
+    known = list(bank.files("drills"))
+    if name not in known:
+        nearest = get_close_matches(str(name), known, n=1, cutoff=0)[0]
+        raise ValueError(say("drill.unknown", name=name, nearest=nearest, known=", ".join(known)))
+    return _read(bank.files("drills")[name])
 
 
 def named(name: str) -> list[Drill]:
     """The drill with this id, the drills of a lesson ("02"), or those of several ("01-05")."""
     first, _, last = str(name).partition("-")
-    ends = (first, last or first)
-    if set(ends) <= set(by_lesson()):
-        lessons = [number for number in by_lesson() if min(ends) <= number <= max(ends)]
-        return [drill for number in lessons for drill in by_lesson()[number]]
+    ends, files = (first, last or first), _files_by_lesson()
+    if set(ends) <= set(files):
+        lessons = [number for number in files if min(ends) <= number <= max(ends)]
+        return [_read(path) for number in lessons for path in bank.in_order(files[number])]
     return [find(name)]
+
+
+def _files_by_lesson() -> dict[str, list[Path]]:
+    found: dict[str, list[Path]] = {}
+    for path in bank.files("drills").values():
+        number = path.parent.parent.name.partition("-")[0]
+        found.setdefault(number, []).append(path)
+    return found
+
+
+@cache
+def _read(path: Path) -> Drill:
+    source = Source(path)
+    known = {"order": int, "title": dict, "texts": dict, "mistakes": dict}
+    source.require_keys(source.table, "it", known)
+    title = source.words(source.table.get("title"), "[title]")
+    return Drill(source.name, title, getattr(bank.logic_beside(path), source.name))

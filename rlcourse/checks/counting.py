@@ -1,7 +1,7 @@
 """Which answer counts. `rl.progress` and `rlcourse grade` both follow these rules.
 
 The last definition counts, unless it only reuses the name of a value that has been checked. And one
-slip is charged once: a function that fails is tried again, with a right function lent in place of
+mistake is charged once: a function that fails is tried again, with a right function lent for
 each earlier one that is wrong.
 """
 
@@ -64,7 +64,7 @@ def _changes(name: str, node: ast.AST, is_scratch: bool) -> bool:
     return any(_changes(name, child, is_scratch) for child in ast.iter_child_nodes(node))
 
 
-def earlier_slips(verdict: Verdict, earlier: Sequence[Verdict]) -> list[Exercise]:
+def wrong_helpers(verdict: Verdict, earlier: Sequence[Verdict]) -> list[Exercise]:
     """The functions to lend for a second try at this answer. One that is unwritten is not lent."""
     if not verdict.exercise.cases or verdict.status != "wrong":
         return []

@@ -2,9 +2,9 @@
 
 The strongest evidence is tried first:
 
-1. One known slip gives the learner's output on every case.
-2. Two slips together do.
-3. One slip gives the output that is shown, and most of the other wrong ones.
+1. One known mistake gives the learner's output on every case.
+2. Two mistakes together do.
+3. One mistake gives the output that is shown, and most of the other wrong ones.
 4. The output that is shown has a mistake's sign, or the wrong form.
 
 An error is named from its own text. With no evidence, nothing is named.
@@ -19,14 +19,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rlcourse.checks.error_causes import ERROR_CAUSES
-from rlcourse.checks.exercise import Exercise, Mistake, Swap
-from rlcourse.checks.general_slips import lone_slips, pairing_slips
+from rlcourse.checks.exercise import Exercise
+from rlcourse.checks.general_mistakes import lone_mistakes, pairing_mistakes
+from rlcourse.checks.mistake import Mistake, Swap
 from rlcourse.checks.trial import Trial
-from rlcourse.checks.wrong_form import (
-    did_no_work,
-    fails_only_when,
-    form_mistakes,
-)
+from rlcourse.checks.wrong_form import did_no_work, fails_only_when, form_mistakes
 
 
 class Suspect(NamedTuple):
@@ -46,14 +43,14 @@ def diagnose(exercise: Exercise, trials: Sequence[Trial]) -> tuple[Mistake, ...]
     suspect = _suspect(exercise, evidence, nearly=not shown.broke) if is_enough else None
     found = list(suspect.mistakes) if suspect else []
 
-    # A slip that gives wrong values on some cases may be the cause of an error on others.
+    # A mistake that gives wrong values on some cases may be the cause of an error on others.
     broken = [t for t in trials if t.broke and not (suspect and t.breaks(suspect.function))]
     if shown in broken:
         found = [*_cause(shown, trials, [*exercise.mistakes, *ERROR_CAUSES]), *found]
     if not found and not shown.attempt.problem:
         signs = (m for m in exercise.mistakes if m.shows and not m.raises and shown.shows(m.shows))
         found = _first(signs) or form_mistakes(shown) or fails_only_when(trials)
-    if found:  # an error on an edge case is a second slip
+    if found:  # an error on an edge case is a second mistake
         edges = [mistake for mistake in exercise.mistakes if mistake.shows]
         errors = [trial for trial in broken if trial.attempt.problem == "error"]
         found += [mistake for trial in errors for mistake in _cause(trial, trials, edges)]
@@ -71,7 +68,7 @@ def _suspect(exercise: Exercise, trials: Sequence[Trial], nearly: bool) -> Suspe
 
     if single := next(filter(fits, _singles(exercise)), None):
         return single
-    if idle := did_no_work(trials):  # which two slips that wipe out everything would also fit
+    if idle := did_no_work(trials):  # which two mistakes that wipe out everything would also fit
         return Suspect(exercise.reference, (idle,))
     with np.errstate(all="ignore"):
         pairs = (pair for pair in _pairs(exercise) if trials[0].may_end_like(pair.function))
@@ -81,7 +78,7 @@ def _suspect(exercise: Exercise, trials: Sequence[Trial], nearly: bool) -> Suspe
 
 
 def _nearest(suspects: Sequence[Suspect], trials: Sequence[Trial]) -> Suspect | None:
-    """The one slip that gives most of the wrong outputs, where some unknown slip gives the rest."""
+    """The one mistake that gives most of the wrong outputs, where an unknown one gives the rest."""
     wrong = [trial for trial in trials if not trial.right and not trial.broke]
     if isinstance(wrong[0].answer, bool):  # half of all functions would agree by chance
         return None
@@ -122,13 +119,13 @@ def _first(mistakes: Iterable[Mistake]) -> list[Mistake]:
 
 
 def _swaps(mistakes: Iterable[Mistake]) -> list[tuple[Swap, Mistake]]:
-    return [(swap, mistake) for mistake in mistakes for swap in mistake.wrong]
+    return [(swap, mistake) for mistake in mistakes for swap in mistake.swaps]
 
 
 @lru_cache(maxsize=256)
 def _singles(exercise: Exercise) -> list[Suspect]:
-    """Each slip alone, in each right way of writing the rest."""
-    known = [*exercise.mistakes, *pairing_slips(exercise), *lone_slips(exercise)]
+    """Each mistake alone, in each right way of writing the rest."""
+    known = [*exercise.mistakes, *pairing_mistakes(exercise), *lone_mistakes(exercise)]
     return [
         Suspect(exercise.swapped(way, swap), (mistake,))
         for way in (Swap(), *exercise.also_right)
@@ -138,8 +135,8 @@ def _singles(exercise: Exercise) -> list[Suspect]:
 
 @lru_cache(maxsize=256)
 def _pairs(exercise: Exercise) -> list[Suspect]:
-    """Every two slips that can be made together."""
-    swaps = _swaps([*exercise.mistakes, *pairing_slips(exercise)])
+    """Every two mistakes that can be made together."""
+    swaps = _swaps([*exercise.mistakes, *pairing_mistakes(exercise)])
     return [
         Suspect(exercise.swapped(way, a, b), (one, other))
         for way in (Swap(), *exercise.also_right)

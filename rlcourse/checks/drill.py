@@ -1,6 +1,6 @@
 """What a drill is: an exercise with a seed, to be worked with a pencil.
 
-From the seed come the question, its answer, the worked steps, and the answers of known slips.
+From the seed come the question, its answer, the worked steps, and the answers of known mistakes.
 """
 
 from base64 import b64encode
@@ -15,7 +15,8 @@ from random import Random
 from typing import Any, TypeVar
 
 from rlcourse.checks.compare import same
-from rlcourse.checks.exercise import Exercise, Mistake
+from rlcourse.checks.exercise import Exercise
+from rlcourse.checks.mistake import Mistake
 from rlcourse.messages import Words
 from rlcourse.plots.picture import Picture
 
@@ -51,14 +52,6 @@ class Dice:
         return Fraction(self.pick(choices.split()))
 
 
-class Slip(Words):
-    """A known way to go wrong: a key, and what to tell the student."""
-
-    def __init__(self, key: str, **by_language: str) -> None:
-        super().__init__(**by_language)
-        self.key = key
-
-
 @dataclass(frozen=True)
 class Problem:
     """One question of a drill, in the language in which it was made."""
@@ -70,13 +63,18 @@ class Problem:
     """Each part by its label, such as {"V(A)": 3, "V(B)": 4}."""
     steps: Sequence[Sequence[str]]
     """Each step is a sentence, and then its lines of working."""
-    slips: Mapping[Slip, Sequence[Part | None]]
-    """The parts that each slip would give. None stands for a part that says nothing about it."""
+    mistakes: Sequence[Mistake]
+    """The wrong answer of each is a list of parts. None is a part that says nothing about it."""
     choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """For a part that is a word, the words to choose from."""
     table: Sequence[Sequence[str]] = ()
     """Rows of text. The first holds the headings."""
     draw: Callable[[], Picture] | None = None
+
+    @property
+    def wrong_answers(self) -> dict[Mistake, Sequence[Part | None]]:
+        """The parts that each mistake would give."""
+        return {mistake: mistake.wrong[0] for mistake in self.mistakes}
 
     def html(self, picture: str | None = None) -> str:
         """The question alone. `picture` is HTML to show in place of its picture as an image."""
@@ -100,18 +98,18 @@ class Problem:
         ]
 
     def is_fair(self) -> bool:
-        """Is the answer short enough to work by hand, and does each slip show in the answer?"""
-        parts, slips = list(self.answer.values()), self.slips.values()
+        """Is the answer short enough to work by hand, and does each mistake show in the answer?"""
+        parts, wrong = list(self.answer.values()), self.wrong_answers.values()
         numbers = [Fraction(part) for part in parts if not isinstance(part, str)]
         if any(number * 10**MOST_DECIMALS % 1 for number in numbers):
             return False
-        # An answer that was only cut to one decimal must not be taken for a slip.
+        # An answer that was only cut to one decimal must not be taken for a mistake.
         cut: list[Sequence[Part | None]] = [
             [part if isinstance(part, str) else Fraction(way(part * 10), 10) for part in parts]
             for way in (floor, ceil)
         ]
-        return all(_differ(*two) for two in combinations(slips, 2)) and all(
-            _differ(answer, slip) for answer in [parts, *cut] for slip in slips
+        return all(_differ(*two) for two in combinations(wrong, 2)) and all(
+            _differ(answer, other) for answer in [parts, *cut] for other in wrong
         )
 
 
@@ -136,10 +134,10 @@ class Drill:
         """The question as the checker reads it. An answer with several parts is a list."""
         problem = self.problem(seed)
         mistakes = [
-            Mistake(slip.key, slip, shows=partial(_made_by, parts))
+            mistake.made_by(shows=partial(_has_parts, parts))
             if None in parts
-            else Mistake(slip.key, slip, as_answer(parts))
-            for slip, parts in problem.slips.items()
+            else mistake.made_by(as_answer(parts))
+            for mistake, parts in problem.wrong_answers.items()
         ]
         return Exercise(self.id, points, as_answer(problem.answer.values()), mistakes=mistakes)
 
@@ -154,10 +152,16 @@ def plain(part: Part) -> float | str:
     return float(part) if isinstance(part, Fraction) else part
 
 
-def _made_by(slip: Sequence[Part | None], answer: Any) -> bool:
+def num(number: Fraction | float) -> str:
+    """A number as it is written on paper, with a true minus sign and no needless zeros: −1.9."""
+    digits = f"{float(number):.8f}".rstrip("0").rstrip(".")
+    return digits.replace("-", "−")
+
+
+def _has_parts(wanted: Sequence[Part | None], answer: Any) -> bool:
     parts = answer if isinstance(answer, list | tuple) else [answer]
-    return len(parts) == len(slip) and all(
-        wrong is None or same(plain(wrong), part) for wrong, part in zip(slip, parts, strict=True)
+    return len(parts) == len(wanted) and all(
+        wrong is None or same(plain(wrong), part) for wrong, part in zip(wanted, parts, strict=True)
     )
 
 

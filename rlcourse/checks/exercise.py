@@ -18,66 +18,11 @@ from typing import Any
 
 import numpy as np
 
-from rlcourse.messages import LANGUAGES, Words
+from rlcourse.checks.mistake import Mistake, Swap, as_function
+from rlcourse.messages import Words, as_words
 
 Case = dict[str, Any]
 """The arguments of one call, by name and in order."""
-
-ENDLESS = "^endless"
-"""For `Mistake(raises=...)`: the learner's code never ended, or its numbers overflowed."""
-
-
-class Swap:
-    """The exercise's reference with a part replaced by a wrong one.
-
-    `Swap(best=min)` calls the reference with that keyword. Where the name is one of the case's
-    arguments, it replaces the argument: `Swap(gamma=0.9)`, or `Swap(limit=lambda n: n + 1)`.
-    `Swap(then=f)` spoils the result, as `f(result, *case)`.
-
-    Two swaps that replace different parts can be made together. That is how a check names two
-    slips at once.
-    """
-
-    def __init__(self, **parts: Any) -> None:
-        self.parts = parts
-
-
-class Mistake:
-    """A known way to be wrong, and what to tell a learner who makes it.
-
-    `key` names it within its exercise. Say how to recognise it in one or more of these ways:
-
-    - Each `wrong` is a wrong answer: a function, a value or a `Swap`. The mistake is named when
-      the learner's outputs match it. It raises TimeoutError where it would never end.
-    - `shows(answer, *case)` is true of a failing answer that has the mistake.
-    - `raises` is a pattern to search for in the learner's error, "ValueError: ...", with the
-      line that raised it below. With `raises`, `shows(None, *case)` says on which cases it counts.
-    """
-
-    def __init__(
-        self,
-        key: str,
-        words: Words | str,
-        *wrong: Any,
-        shows: Callable[..., Any] | None = None,
-        raises: str = "",
-    ) -> None:
-        if not isinstance(words, Words | str) or not (wrong or shows or raises):
-            raise ValueError(
-                f"The mistake {key!r} needs a key, its words, and then a wrong answer, as in "
-                'Mistake("late", "The first reward counts in full.", 9.0).'
-            )
-        self.key, self.words, self.shows, self.raises = key, _as_words(words), shows, raises
-        self.wrong = [
-            one if isinstance(one, Swap) else Swap(reference=_as_function(one)) for one in wrong
-        ]
-
-    def made_by(self, *wrong: Any, **signs: Any) -> "Mistake":
-        """The same mistake in the same words, as it is made in another exercise."""
-        return Mistake(self.key, self.words, *wrong, **signs)
-
-    def __repr__(self) -> str:
-        return f"Mistake({self.key!r})"
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +42,7 @@ class Exercise:
     accepts: Callable[..., Any] | None = None
     """`accepts(answer, *case)`, where more than one answer is right."""
     also_right: Sequence[Swap] = ()
-    """Other right ways, such as another way to break ties. A slip is known in each of them too."""
+    """Other right ways, such as another way to break ties. A mistake is known in each."""
     working: Callable[..., str] | None = None
     """`working(entry, *case)` writes out the right sum, for the first wrong entry of an answer."""
     may_not_call: Sequence[Callable[..., Any]] = ()
@@ -112,9 +57,12 @@ class Exercise:
     def __post_init__(self) -> None:
         if not (isinstance(self.id, str) and self.id.isidentifier()):
             raise ValueError(f"An exercise's id is its answer's Python name, so not {self.id!r}.")
+        for mistake in self.mistakes:
+            if not mistake.is_recognisable:
+                raise ValueError(f"The mistake {mistake.key!r} needs a wrong answer that makes it.")
         hints = [self.hints] if isinstance(self.hints, Words | str) else self.hints
-        object.__setattr__(self, "hints", tuple(map(_as_words, hints)))
-        object.__setattr__(self, "reference", _as_function(self.reference))
+        object.__setattr__(self, "hints", tuple(map(as_words, hints)))
+        object.__setattr__(self, "reference", as_function(self.reference))
         if self.cases is not None:
             given = self.cases if callable(self.cases) else list(self.cases)
             if not given:
@@ -133,7 +81,7 @@ class Exercise:
 
     def wrong_functions(self, mistake: Mistake) -> list[Callable[..., Any]]:
         """Each of a mistake's wrong answers, as a function of a case."""
-        return [self.swapped(swap) for swap in mistake.wrong]
+        return [self.swapped(swap) for swap in mistake.swaps]
 
     def swapped(self, *swaps: Swap) -> Callable[..., Any]:
         """The reference, with all these swaps made."""
@@ -161,11 +109,3 @@ class Exercise:
             return dict(inspect.signature(self.reference).bind(*given).arguments)
         except TypeError as error:
             raise ValueError(f"The case {case!r} does not fit {self.id}: {error}.") from None
-
-
-def _as_words(words: Words | str) -> Words:
-    return words if isinstance(words, Words) else Words(**dict.fromkeys(LANGUAGES, words))
-
-
-def _as_function(answer: Any) -> Callable[..., Any]:
-    return answer if callable(answer) else lambda *case: answer

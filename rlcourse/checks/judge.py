@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 
 from rlcourse.checks.attempt import Attempt
 from rlcourse.checks.diagnose import diagnose
-from rlcourse.checks.exercise import Case, Exercise, Mistake
-from rlcourse.checks.general_slips import INPUT_CHANGED
+from rlcourse.checks.exercise import Case, Exercise
+from rlcourse.checks.general_mistakes import INPUT_CHANGED
+from rlcourse.checks.mistake import Mistake
 from rlcourse.checks.trial import Trial
 
 _OWN_CAUSE = ("not_function", "unwritten", "borrowed", "looped", "flooded")

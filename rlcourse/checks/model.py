@@ -1,7 +1,7 @@
 """A learner's model of a story, judged by how it behaves and never by its names.
 
 Two models behave alike if, for every number of moves, the best that can be expected from the
-start is the same. So they may name, split or merge their states and actions as they like. A slip
+start is the same. So they may name, split or merge their states and actions as they like. A mistake
 in an action that is never the best would not show, so an exercise needs cases that use each one.
 """
 
@@ -10,25 +10,10 @@ from itertools import islice
 from math import isclose
 
 from rlcourse.mdp import MDP
-from rlcourse.messages import Words
+from rlcourse.messages import say
 from rlcourse.solvers.value_iteration import value_iteration
 
 MOVES = 12
-
-HEADING = Words(
-    en="The best total reward that can be expected from the start, with gamma 1:",
-    bn="শুরুর state থেকে সবচেয়ে ভালো খেললে গড়ে মোট যত reward মেলে (gamma 1 ধরে):",
-)
-ROW = Words(
-    en="moves: {moves:2}   the story: {expected:<9.7g} your model: {actual:.7g}",
-    bn="চাল: {moves:2}   গল্পে: {expected:<9.7g} আপনার model-এ: {actual:.7g}",
-)
-WHERE = Words(
-    en="They first differ on move {moves}, so look at what can first happen, or first pay off, "
-    "on that move. To see your model's figure, use rl.solve(world, gamma=1, horizon={moves}).",
-    bn="ফারাকটা প্রথম ধরা পড়ছে {moves} নম্বর চালে। তাই দেখুন, কোন ঘটনা বা কোন লাভ ওই চালেই প্রথম সম্ভব "
-    "হয়। আপনার model-এর হিসাব দেখতে rl.solve(world, gamma=1, horizon={moves}) চালান।",
-)
 
 
 @dataclass(frozen=True, repr=False)
@@ -62,8 +47,13 @@ def compare_models(expected: Behaviour, actual: Behaviour) -> str:
     """The two side by side, as far as the first move on which they differ."""
     last = expected.first_difference(actual) or MOVES
     rows = [
-        ROW.say(moves=moves, expected=expected.totals[moves - 1], actual=actual.totals[moves - 1])
+        say(
+            "model_check.row",
+            moves=moves,
+            expected=expected.totals[moves - 1],
+            actual=actual.totals[moves - 1],
+        )
         for moves in range(1, last + 1)
     ]
     table = "\n".join(f"    {row}" for row in rows)
-    return f"{HEADING.say()}\n{table}  ←\n\n{WHERE.say(moves=last)}"
+    return f"{say('model_check.heading')}\n{table}  ←\n\n{say('model_check.where', moves=last)}"

@@ -17,9 +17,12 @@ from sys import settrace  # the grader takes it out of `sys`, where a student co
 from types import FrameType
 from typing import Any
 
-_BANK = str(Path(__file__).parents[1] / "bank")
+from rlcourse.paths import SOURCES
+
+_BANK = f"{SOURCES}{os.sep}"
 _FOLDERS = (
     Path(__file__).parent.parent,
+    SOURCES,
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
     *(entry for entry in sys.path if entry.endswith(("site-packages", "dist-packages"))),
 )

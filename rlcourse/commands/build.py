@@ -11,26 +11,17 @@ from nbformat.v4 import new_markdown_cell
 
 from rlcourse.commands.compose import compose, notebook_of, without_solutions
 from rlcourse.commands.drill_cells import saved_example
-from rlcourse.commands.predictions import as_json
 from rlcourse.commands.slides import mark_slides
 from rlcourse.messages import LANGUAGES, entry, speaking
 from rlcourse.plots import png
 
 TIMED = "nbval-ignore-output"
 """The tag of a cell that prints a time, and so differs at every run."""
-PREDICTIONS = "rlcourse/explorers/questions/predictions"
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 def build(root: Path, names: Sequence[str] = ()) -> None:
     """Run and write the notebooks whose names start with one of `names`; by default, all."""
-    for path, text in _predictions(root, names):  # first, since the lessons read them as they run
-        if text:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(text, encoding="utf-8", newline="\n")
-            print(path.relative_to(root))
-        else:
-            path.unlink(missing_ok=True)
     for path, notebook in _notebooks(root, names):
         path.parent.mkdir(parents=True, exist_ok=True)
         if path.parent.parent.name != "exercises":
@@ -52,11 +43,6 @@ def drifted(root: Path, names: Sequence[str] = ()) -> list[Path]:
         for path, notebook in fresh.items()
         if not path.exists() or _inputs(nbformat.read(path, 4)) != _inputs(notebook)
     ]
-    stale += [
-        path
-        for path, text in _predictions(root, names)
-        if text != (path.read_text(encoding="utf-8") if path.exists() else "")
-    ]
     folders = set() if names else {path.parent for path in fresh}
     return stale + sorted({p for folder in folders for p in folder.glob("*.ipynb")} - set(fresh))
 
@@ -67,16 +53,6 @@ def _sources(root: Path, names: Sequence[str]) -> list[Path]:
     if not sources:
         raise ValueError(f"{root} has no such source under notebooks/src or solutions/src")
     return sources
-
-
-def _predictions(root: Path, names: Sequence[str]) -> Iterator[tuple[Path, str]]:
-    """The file in the package that answers each lesson's predictions, and its text."""
-    for source in _sources(root, names):
-        if source.parent.parent.name == "notebooks":
-            yield (
-                root / PREDICTIONS / f"{source.stem}.json",
-                as_json(source),
-            )
 
 
 def _notebooks(root: Path, names: Sequence[str]) -> Iterator[tuple[Path, NotebookNode]]:

@@ -22,7 +22,7 @@ from nbgrader.preprocessors import (
 from rlcourse import bank
 from rlcourse.commands.drill_cells import closing_drills, mark_drills
 from rlcourse.commands.hand_out import KERNEL
-from rlcourse.commands.predictions import prediction_cells, predictions_in
+from rlcourse.commands.questions import prediction_cells, require_answers, require_asked_once
 from rlcourse.commands.slides import sections
 from rlcourse.commands.solution_regions import without_regions
 from rlcourse.messages import LANGUAGES, say, speaking
@@ -33,17 +33,20 @@ FORMAT = 1
 def compose(source: Path, language: str) -> NotebookNode:
     """The source's code cells and this language's prose, with a check after each answer."""
     written = jupytext.read(source, fmt="md").cells
-    predictions = predictions_in(source, written)
     _require_twins(source, written)
+    require_asked_once(source, written)
     is_lesson = source.parent.parent.name != "solutions"
+    if not is_lesson:
+        require_answers(source, written)
     cells = []
     for cell in written:
         if is_lesson:  # which has no other copy for students
             cell.source = without_regions(cell.source)
-        if cell.cell_type == "code":
+        if name := cell.metadata.get("predict"):
+            with speaking(language):
+                cells += prediction_cells(source, name)
+        elif cell.cell_type == "code":
             cells += _code_cells(cell, _choose_words(source, cell.source, language))
-        elif name := cell.metadata.get("predict"):
-            cells += prediction_cells(f"{source.stem}/{name}", predictions[name], language)
         elif language in cell.metadata.tags:
             parts = sections(cell.source) if is_lesson else [cell.source.strip()]
             cells += [_marked_by_hand(new_markdown_cell(part), cell) for part in parts]
@@ -52,7 +55,6 @@ def compose(source: Path, language: str) -> NotebookNode:
             cells += closing_drills(source.stem)
         mark_drills(cells)
     else:
-        _require_answers(source, written)
         with speaking(language):
             cells.append(new_markdown_cell(say("notebook.handing_in")))
         cells.append(new_code_cell(f'rl.progress("{source.stem}", globals())'))
@@ -141,7 +143,7 @@ def _choose_words(source: Path, code: str, language: str) -> str:
 def _require_twins(source: Path, cells: list[NotebookNode]) -> None:
     """Prose comes in runs: one cell for each language, in order, with no code between them."""
     for number, cell in enumerate(cells):
-        if cell.cell_type == "code" or "predict" in cell.metadata:
+        if cell.cell_type == "code":
             continue
         tags = cell.metadata.get("tags", [])
         first = number - LANGUAGES.index(tags[0]) if tags and tags[0] in LANGUAGES else number
@@ -150,10 +152,3 @@ def _require_twins(source: Path, cells: list[NotebookNode]) -> None:
             raise ValueError(f"{source}: this prose cell lacks its twin: {cell.source[:60]!r}")
         if len({len(sections(twin.source)) for twin in run}) > 1:
             raise ValueError(f"{source}: this cell's twin has other headings: {cell.source[:60]!r}")
-
-
-def _require_answers(source: Path, cells: list[NotebookNode]) -> None:
-    found = [cell.metadata.answer for cell in cells if "answer" in cell.metadata]
-    wanted = [exercise.id for exercise in bank.exercises_of(source.stem)]
-    if found != wanted:
-        raise ValueError(f"{source}: it answers {found}, but the bank lists {wanted}")

@@ -1,11 +1,8 @@
-"""Where the course's notebooks are."""
+"""The course's built notebooks."""
 
 from pathlib import Path
 
-_INSTALLED = Path(__file__).resolve().parents[2] / "rlcourse_notebooks"
-
-ROOT = _INSTALLED if _INSTALLED.is_dir() else _INSTALLED.parent
-"""Holds welcome.ipynb, notebooks/ and exercises/: beside an installed package, or the checkout."""
+from rlcourse.paths import ROOT
 
 
 def notebooks(folder: str, language: str) -> list[Path]:

@@ -8,28 +8,15 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from rlcourse.bank import drills
 from rlcourse.explorers.questions.practice import drill
-from rlcourse.messages import Words
+from rlcourse.messages import say
 from rlcourse.plots import png
-
-INTRODUCTION = Words(
-    en="""## Drills
-
-Take a pencil: these are questions of the kind that an exam asks. Type each answer exactly, or to \
-two decimals. **New numbers** gives another question, as often as you like. To mix the drills of \
-several lessons, open the [revision notebook](revision.ipynb).""",
-    bn="""## খাতা-কলমে অনুশীলন (drill)
-
-খাতা-কলম নিন; পরীক্ষায় এই ধরনের প্রশ্নই আসে। উত্তর পুরোটা লিখুন, অথবা দুই দশমিক স্থান পর্যন্ত। \
-**নতুন প্রশ্ন** চাপলে যত বার খুশি নতুন সংখ্যা পাবেন। কয়েকটা পাঠের drill মিশিয়ে করতে চাইলে \
-[ঝালাইয়ের notebook](revision.ipynb) খুলুন।""",
-)
 
 
 def closing_drills(lesson: str) -> list[NotebookNode]:
     """The last cells of a lesson, such as "02-bellman-update", in the present language."""
     kinds = drills.by_lesson().get(lesson.partition("-")[0], [])
     cells = [new_code_cell(f'rl.drill("{kind.id}")') for kind in kinds]
-    return [new_markdown_cell(INTRODUCTION.say()), *cells] if cells else []
+    return [new_markdown_cell(say("drill.introduction")), *cells] if cells else []
 
 
 def mark_drills(cells: list[NotebookNode]) -> None:

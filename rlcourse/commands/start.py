@@ -10,9 +10,10 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from rlcourse.commands.course import ROOT, notebooks
+from rlcourse.commands.course import notebooks
 from rlcourse.commands.hand_out import KERNEL, hand_out, write_whole
 from rlcourse.messages import LANGUAGES, say, say_in_all
+from rlcourse.paths import ROOT
 
 CORRECTIONS = "corrected-notebooks.ipynb"
 

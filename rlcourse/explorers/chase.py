@@ -7,7 +7,7 @@ import numpy as np
 from rlcourse.bellman import q_values
 from rlcourse.explorers import Explorer, Frame, Player, Slider
 from rlcourse.mdp import MDP
-from rlcourse.messages import Words
+from rlcourse.messages import say
 from rlcourse.plots.picture import Picture, sheet
 from rlcourse.plots.svg import BLUE, INK, ORANGE, line, tag, text
 from rlcourse.solve import backward_induction
@@ -16,22 +16,7 @@ BALLS, RUNS, WICKETS = 12, 24, 4
 WIDE, HIGH, LEFT = 12, 28, 40  # pixels: a state's box, and the margin for the wickets
 State = tuple[int, int]
 
-BOWLED = Words(en="balls bowled", bn="বল হয়ে গেছে")
-NEEDED = Words(en="runs needed", bn="রান দরকার")
-IN_HAND = Words(en="wickets in hand", bn="হাতে উইকেট")
-RISK = Words(en="risk of out when attacking", bn="মেরে খেললে আউটের ঝুঁকি")
-TITLE = Words(en="Balls left: {left}", bn="বল বাকি: {left}")
-SHOTS = {
-    "push": Words(en="push", bn="ঠুকে খেলা"),
-    "attack": Words(en="attack", bn="মেরে খেলা"),
-    "lost": Words(en="lost", bn="হার নিশ্চিত"),
-}
-SITUATION = Words(
-    en="Runs needed: {runs}. Balls left: {left}. Wickets in hand: {wickets}.",
-    bn="{left} বলে দরকার {runs} রান, হাতে {wickets} উইকেট।",
-)
-THIS_BALL = Words(en="this ball", bn="এই বলে")
-CHANCE = Words(en="chance of winning", bn="জেতার সম্ভাবনা")
+SHOTS = ("push", "attack", "lost")
 
 
 def chase(risk: float) -> MDP:
@@ -67,10 +52,10 @@ def view(bowled: int, runs: int, wickets: int, risk: float) -> Frame:
         for state, row in zip(world.states, Q, strict=True)
         if isinstance(state, tuple) and min(state) > 0
     }
-    table = [[THIS_BALL.say(), CHANCE.say()]]
+    table = [[say("chase.this_ball"), say("chase.chance")]]
     for shot, chance in zip(world.actions, Q[world.number_of(picked)], strict=True):
-        table.append([SHOTS[str(shot)].say(), f"{chance:.3f}" + " ←" * (shot == best[picked])])
-    caption = SITUATION.say(runs=picked[0], left=left, wickets=picked[1])
+        table.append([say(f"chase.shots.{shot}"), f"{chance:.3f}" + " ←" * (shot == best[picked])])
+    caption = say("chase.situation", runs=picked[0], left=left, wickets=picked[1])
     return Frame(_map(best, picked, left), caption, table)
 
 
@@ -85,14 +70,14 @@ def _map(best: dict[State, str], picked: State, left: int) -> Picture:
         body += text(corner(runs, 1)[0] + WIDE / 2, floor + 12, runs, 12)
     for wickets in range(1, WICKETS + 1):
         body += text(LEFT - 9, corner(1, wickets)[1] + HIGH / 2, wickets, 12)
-    body += text(LEFT + WIDE * RUNS / 2, floor + 31, NEEDED.say())
-    body += text(-floor / 2, 12, IN_HAND.say(), transform="rotate(-90)")
-    for i, (shot, words) in enumerate(SHOTS.items()):
+    body += text(LEFT + WIDE * RUNS / 2, floor + 31, say("chase.needed"))
+    body += text(-floor / 2, 12, say("chase.in_hand"), transform="rotate(-90)")
+    for i, shot in enumerate(SHOTS):
         x = LEFT + 100 * i
         body += _box(x, floor + 46, shot) + text(
-            x + 18, floor + 60, words.say(), text_anchor="start"
+            x + 18, floor + 60, say(f"chase.shots.{shot}"), text_anchor="start"
         )
-    return sheet(body, LEFT + WIDE * RUNS + 12, floor + 82, TITLE.say(left=left))
+    return sheet(body, LEFT + WIDE * RUNS + 12, floor + 82, say("chase.title", left=left))
 
 
 def _box(x: int, y: int, shot: str) -> str:
@@ -106,8 +91,8 @@ def _box(x: int, y: int, shot: str) -> str:
 def explorer() -> Explorer:
     return Explorer(
         view,
-        Player("bowled", BOWLED.say(), BALLS - 1),
-        Slider("runs", NEEDED.say(), 1, RUNS, 1, 14),
-        Slider("wickets", IN_HAND.say(), 1, WICKETS, 1, 2),
-        Slider("risk", RISK.say(), 0.05, 0.5, 0.05, 0.25),
+        Player("bowled", say("chase.bowled"), BALLS - 1),
+        Slider("runs", say("chase.needed"), 1, RUNS, 1, 14),
+        Slider("wickets", say("chase.in_hand"), 1, WICKETS, 1, 2),
+        Slider("risk", say("chase.risk"), 0.05, 0.5, 0.05, 0.25),
     )

@@ -2,7 +2,7 @@
 
 from rlcourse.explorers import Explorer, Frame, Slider
 from rlcourse.mdp import MDP
-from rlcourse.messages import Words
+from rlcourse.messages import say
 from rlcourse.plots.picture import Picture, sheet
 from rlcourse.plots.svg import BLUE, GREY, line, tag, text
 from rlcourse.solve import solve
@@ -10,27 +10,6 @@ from rlcourse.solve import solve
 COOLER, COST, GAMMA = 8, 200, 0.99
 DEMAND = {0: 0.2, 1: 0.4, 2: 0.3, 3: 0.1}
 STEP, TRAY = 34, 22  # pixels from one bar to the next, and from one tray to the next
-
-VAN = Words(en="the van's charge", bn="ভ্যানভাড়া")
-COOLING = Words(en="cooling, per tray", bn="ট্রেপ্রতি ফ্রিজের খরচ")
-PRICE = Words(en="selling price", bn="বিক্রির দর")
-TITLE = Words(en="What to order", bn="কয় ট্রে আনাবেন")
-MORNING = Words(en="trays in stock in the morning", bn="সকালে কয় ট্রে মজুত")
-IN_STOCK = Words(en="in stock", bn="মজুত")
-ORDERED = Words(en="ordered", bn="অর্ডার")
-NEVER = Words(en="Never order: the shop does not pay.", bn="কিছুই আনাবেন না: এই ব্যবসায় লাভ নেই।")
-WHEN_EMPTY = Words(
-    en="Order only when the cooler is empty, and then order {level}.",
-    bn="ফ্রিজ খালি হলে তবেই অর্ডার দিন; তখন আনান {level} ট্রে।",
-)
-TOP_UP = Words(
-    en="When fewer than {low} trays are left, top up to {level}.",
-    bn="মজুত {low} ট্রের নিচে নামলে ভরে {level} ট্রে করে নিন।",
-)
-WORTH = Words(
-    en="With an empty cooler, the shop is worth {value} taka.",
-    bn="ফ্রিজ খালি থাকলে দোকানের value {value} টাকা।",
-)
 
 
 def shop(van: float, cooling: float, price: float) -> MDP:
@@ -49,13 +28,15 @@ def shop(van: float, cooling: float, price: float) -> MDP:
 def view(van: float, cooling: float, price: float) -> Frame:
     best = solve(shop(van, cooling, price), GAMMA)
     orders = best.policy.tolist()  # here each state's and action's number is its name
-    return Frame(_bars(orders), f"{_advice(orders)} {WORTH.say(value=round(best.value(0)))}")
+    return Frame(
+        _bars(orders), f"{_advice(orders)} {say('shop.worth', value=round(best.value(0)))}"
+    )
 
 
 def _advice(orders: list[int]) -> str:
     low = orders.index(0)
-    words = NEVER if low == 0 else WHEN_EMPTY if low == 1 else TOP_UP
-    return words.say(low=low, level=orders[0])
+    advice = "never" if low == 0 else "when_empty" if low == 1 else "top_up"
+    return say(f"shop.{advice}", low=low, level=orders[0])
 
 
 def _bars(orders: list[int]) -> Picture:
@@ -69,11 +50,11 @@ def _bars(orders: list[int]) -> Picture:
         if order:
             body += text(x, floor - TRAY * (stock + order) - 10, f"+{order}")
         body += text(x, floor + 14, stock)
-    body += text(width / 2, floor + 35, MORNING.say())
-    for x, words in ((70, IN_STOCK), (190, ORDERED)):
-        body += _tray(x, floor + 62, ordered=words is ORDERED)
-        body += text(x + 20, floor + 62, words.say(), text_anchor="start")
-    return sheet(body, width, floor + 80, TITLE.say())
+    body += text(width / 2, floor + 35, say("shop.morning"))
+    for x, kind in ((70, "in_stock"), (190, "ordered")):
+        body += _tray(x, floor + 62, ordered=kind == "ordered")
+        body += text(x + 20, floor + 62, say(f"shop.{kind}"), text_anchor="start")
+    return sheet(body, width, floor + 80, say("shop.title"))
 
 
 def _tray(x: float, y: float, ordered: bool) -> str:
@@ -84,7 +65,7 @@ def _tray(x: float, y: float, ordered: bool) -> str:
 def explorer() -> Explorer:
     return Explorer(
         view,
-        Slider("van", VAN.say(), 0, 200, 10, 50),
-        Slider("cooling", COOLING.say(), 0, 40, 1, 5),
-        Slider("price", PRICE.say(), 200, 400, 10, 300),
+        Slider("van", say("shop.van"), 0, 200, 10, 50),
+        Slider("cooling", say("shop.cooling"), 0, 40, 1, 5),
+        Slider("price", say("shop.price"), 200, 400, 10, 300),
     )

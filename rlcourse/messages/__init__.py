@@ -13,6 +13,7 @@ from typing import Any
 
 LANGUAGES = ("en", "bn")
 
+_FOLDER = Path(__file__).parent
 _language = "en"
 
 
@@ -41,7 +42,7 @@ def speaking(code: str) -> Iterator[None]:
 
 
 class Words:
-    """A message that is written beside the code that uses it: Words(en="Yes", bn="হ্যাঁ")."""
+    """One text, in each language that has it."""
 
     def __init__(self, **by_language: str) -> None:
         self.by_language = by_language
@@ -52,9 +53,19 @@ class Words:
         return text.format(**blanks) if blanks else text
 
 
+def as_words(words: Words | str) -> Words:
+    """A plain string stands for itself in every language."""
+    return words if isinstance(words, Words) else Words(**dict.fromkeys(LANGUAGES, words))
+
+
+def message(key: str) -> Words:
+    """The message with this key, to be said later."""
+    return Words(**entry(key))
+
+
 def say(key: str, /, **blanks: object) -> str:
     """The message with this key, with its {blanks} filled in."""
-    return entry(key)[_language].format(**blanks)
+    return message(key).say(**blanks)
 
 
 def say_in_all(key: str, /, **blanks: object) -> str:
@@ -65,12 +76,16 @@ def say_in_all(key: str, /, **blanks: object) -> str:
 def entry(key: str) -> Any:
     """Whatever the catalogue holds under a dotted key."""
     topic, *path = key.split(".")
-    found = _catalogue(topic)
+    found = load(_FOLDER / f"{topic}.toml")
     for name in path:
         found = found[name]
     return found
 
 
 @cache
-def _catalogue(topic: str) -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parent / f"{topic}.toml").read_text(encoding="utf-8"))
+def load(path: Path) -> dict[str, Any]:
+    """A TOML file of texts: one of the catalogues here, or a question in exercises/src/."""
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise ValueError(f"{path}: it is not TOML in UTF-8: {error}") from None

@@ -10,8 +10,6 @@ from grading.classroom import ROOT, Work
 
 import rlcourse as rl
 from rlcourse.bank import drills
-from rlcourse.checks import handout, record
-from rlcourse.checks.handout import drill_seed, plain_id
 from rlcourse.cli import main
 from rlcourse.commands.grade.intake.data_files import data_for
 from rlcourse.commands.grade.intake.recognise import recognise
@@ -19,6 +17,8 @@ from rlcourse.commands.grade.masters import assignment_in
 from rlcourse.commands.grade.run.marking import mark
 from rlcourse.commands.grade.run.sandbox import Settings
 from rlcourse.messages import speaking
+from rlcourse.notebook import handout, record
+from rlcourse.notebook.handout import drill_seed, plain_id
 
 MANUAL = (ROOT / "docs" / "homework.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"(?ms)^```python\n(.*?)^```$", MANUAL)

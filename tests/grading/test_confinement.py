@@ -5,6 +5,7 @@ import select
 import socket
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from grading.classroom import ALL, FILE, ROOT, WAVE, Work, folder, linux, marked
 from rlcourse import bank
 from rlcourse.commands.grade.run import launcher
 from rlcourse.commands.grade.run.sandbox import CannotConfine
+from rlcourse.paths import SOURCES
 
 pytestmark = linux
 
@@ -162,8 +164,10 @@ def test_the_references_earn_nothing(paste):
 
 
 def test_no_file_of_the_bank_is_held_or_readable():
-    files = [str(path) for path in Path(bank.__file__).parent.rglob("*") if path.is_file()]
-    assert len(files) > 10
+    installed = Path(sysconfig.get_path("purelib"), "rlcourse_notebooks/exercises/src")
+    folders = [Path(bank.__file__).parent, SOURCES, installed]
+    files = [str(path) for folder in folders for path in folder.rglob("*") if path.is_file()]
+    assert len(files) > 100
     assert succeeds(
         "import sys\n"
         "assert not [name for name in sys.modules if name.startswith('rlcourse.bank.')]\n"
@@ -181,6 +185,8 @@ def test_other_copies_of_the_course_are_unreadable(tmp_path, monkeypatch):
         "python3.9/site-packages/rlcourse/checks/bank/lesson02.py",
         "other/lib/python3.12/site-packages/rlcourse/bank/lesson02.py",
         "checkout/rlcourse/bank/lesson02.py",
+        "checkout/exercises/src/01-worlds/tie_gamma.toml",
+        "rlcourse_notebooks/exercises/src/01-worlds/tie_gamma.toml",
         "checkout/solutions/en/02.ipynb",
         "checkout/.git/objects/pack/a.pack",
     ]

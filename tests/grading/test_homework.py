@@ -26,12 +26,12 @@ from grading.term import Course, moodle, moodle_imports, worksheet
 import rlcourse as rl
 from rlcourse import bank
 from rlcourse.bank import drills
-from rlcourse.checks import handout
 from rlcourse.cli import main
 from rlcourse.commands.grade.intake.data_files import MAX_DATA, data_for
 from rlcourse.commands.grade.intake.recognise import recognise
 from rlcourse.commands.grade.masters import assignment_in
 from rlcourse.messages import speaking
+from rlcourse.notebook import handout
 
 pytestmark = pytest.mark.usefixtures("in_a_new_folder")
 

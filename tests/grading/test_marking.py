@@ -166,7 +166,7 @@ shell = InteractiveShell.instance()
 shell.showtraceback = lambda *a, **k: None
 for cells in json.load(sys.stdin):
     shell.reset()
-    rlcourse.checks.record.forget()
+    rlcourse.notebook.record.forget()
     for cell in cells[:-1]:
         shell.run_cell(cell)
     print("<progress>")

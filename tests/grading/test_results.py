@@ -28,7 +28,7 @@ from nbgrader.apps import NbGraderAPI
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
-from rlcourse.bank.backup_slips import GAMMA_ON_REWARD
+from rlcourse.bank.shared.backup_mistakes import GAMMA_ON_REWARD
 from rlcourse.cli import main
 from rlcourse.commands.grade import batch
 from rlcourse.messages import entry

@@ -49,7 +49,7 @@ def test_an_exercise_is_checked_hinted_stopped_and_graded_as_the_page_said(stude
     assert re.search("✗.*done.*[অ-হ]", student.check("q_value"), re.DOTALL)
     student.press(first, "hint")
     with speaking("bn"):
-        expect(first.locator(".hint")).to_contain_text(bank.hints("q_value")[0][:20])
+        expect(first.locator(".hint")).to_contain_text(bank.find("q_value").hints[0].say()[:20])
 
     student.write(student.cell("wave_arrival"), "wave_arrival = ৭")
     student.check("wave_arrival")

@@ -7,9 +7,9 @@ from functools import cache
 from typing import Any
 
 from rlcourse import bank
-from rlcourse.commands.course import ROOT
 from rlcourse.commands.grade.marks import Mark
 from rlcourse.messages import LANGUAGES
+from rlcourse.paths import ROOT
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 from tqdm import tqdm
 
-from rlcourse.commands.course import ROOT
 from rlcourse.commands.grade.assignment import Assignment, course_assignments
 from rlcourse.commands.grade.copies.evidence import find_copies
 from rlcourse.commands.grade.intake.downloads import Download, digest, downloads
@@ -33,6 +32,7 @@ from rlcourse.commands.grade.results.rows import Row, term_of
 from rlcourse.commands.grade.results.views import write_views
 from rlcourse.commands.grade.run.marking import mark
 from rlcourse.commands.grade.run.sandbox import CannotConfine, Settings
+from rlcourse.paths import ROOT
 
 
 class Graded(NamedTuple):

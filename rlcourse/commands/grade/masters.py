@@ -5,13 +5,13 @@ from functools import cache, partial
 from pathlib import Path
 
 from rlcourse.bank import drills
-from rlcourse.checks import handout
-from rlcourse.checks.asking import Asked
 from rlcourse.checks.exercise import Exercise
 from rlcourse.commands.grade.assignment import Assignment, Question
 from rlcourse.commands.grade.run.answer_key import AnswerKey
 from rlcourse.commands.homework.handout import handout_of
 from rlcourse.commands.homework.master import read_master, run_master
+from rlcourse.notebook import handout
+from rlcourse.notebook.asking import Asked
 
 
 def assignment_in(path: Path) -> Assignment:

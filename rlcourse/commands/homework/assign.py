@@ -4,8 +4,6 @@ import json
 from pathlib import Path
 from typing import Any
 
-from rlcourse.checks import handout
-from rlcourse.checks.asking import Asked, require_right
 from rlcourse.checks.compare import same
 from rlcourse.checks.precision import zeroed
 from rlcourse.commands.homework.course_text import pieces_of
@@ -13,6 +11,8 @@ from rlcourse.commands.homework.handout import handout_of
 from rlcourse.commands.homework.leaks import require_no_leak
 from rlcourse.commands.homework.master import Master, fresh_names, read_master, run, run_master
 from rlcourse.commands.homework.notebook_file import write
+from rlcourse.notebook import handout
+from rlcourse.notebook.asking import Asked, require_right
 
 
 def assign(path: Path, out: Path) -> list[Asked]:

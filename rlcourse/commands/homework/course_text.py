@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from rlcourse import bank
-from rlcourse.commands.course import ROOT
 from rlcourse.messages import entry
+from rlcourse.paths import ROOT
 
 SET_UP = 'import numpy as np\n\nimport rlcourse as rl\n\nrl.set_language("{language}")'
 _LINK = re.compile(r"\[([^\]]*)\]\((?!https?:)[^)]*\)")  # to a file that a handout travels without

@@ -6,8 +6,6 @@ import re
 from typing import Any
 
 import rlcourse
-from rlcourse.checks.asking import Asked, require_right
-from rlcourse.checks.handout import STUDENT_ID, fingerprint, form_of, results_of
 from rlcourse.checks.packing import pack
 from rlcourse.checks.plain_data import to_plain_data
 from rlcourse.commands.homework.course_text import SET_UP, Piece, exercise_text, in_each, stub_of
@@ -15,6 +13,8 @@ from rlcourse.commands.homework.master import Master
 from rlcourse.commands.homework.notebook_file import document_of
 from rlcourse.commands.solution_regions import defines, has_region, without_regions
 from rlcourse.messages import entry
+from rlcourse.notebook.asking import Asked, require_right
+from rlcourse.notebook.handout import STUDENT_ID, fingerprint, form_of, results_of
 
 _MAGIC = r"\A((?:\s*%%.*\n)?)"  # a cell magic must come first, so a mark may follow one
 _PRIVATE = re.compile(rf"{_MAGIC}\W*(PRIVATE\b|(?i:private)\W*?(:|\n))")

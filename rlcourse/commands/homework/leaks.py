@@ -15,7 +15,6 @@ from difflib import get_close_matches
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
-from rlcourse.checks.asking import Asked
 from rlcourse.checks.attempt import attempt
 from rlcourse.checks.compare import numbers_in, same
 from rlcourse.checks.exercise import Exercise
@@ -26,6 +25,7 @@ from rlcourse.commands.homework.handout import is_given, public_text, scaffolds_
 from rlcourse.commands.homework.master import Master, as_python, fresh_names, run
 from rlcourse.commands.solution_regions import defines
 from rlcourse.mdp import MDP
+from rlcourse.notebook.asking import Asked
 
 _CHOOSE = "Start the cell with the line {0}PRIVATE to keep it, or {0}GIVEN to hand it out."
 _SOLUTION = "<solution>"

@@ -18,10 +18,10 @@ from typing import Any
 import numpy as np
 
 from rlcourse import bank
-from rlcourse.checks.asking import Asked, ask
 from rlcourse.commands.homework.course_text import Piece, pieces_of
 from rlcourse.commands.homework.notebook_file import document_of
 from rlcourse.messages import LANGUAGES, speaking
+from rlcourse.notebook.asking import Asked, ask
 
 _NAME = re.compile(r"[\w\u0980-\u09ff-]{1,99}")
 _WRAPPER = re.compile(r"\A(\s*%%(capture|time)\b.*)+")

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
 
-from rlcourse.bank.pencil import num
-from rlcourse.checks.drill import Drill, Part, Problem
+from rlcourse.checks.drill import Drill, Part, Problem, num
 from rlcourse.messages import Words, language
 from rlcourse.plots.picture import font_face
 
@@ -58,9 +57,9 @@ def key_html(exam: list[Version], title: str, code: str) -> str:
             for number, (_, problem) in enumerate(column, 1)
         ]
         tables.append(f"<div><h2>{escape(name)}</h2><table>{''.join(rows)}</table></div>")
-        slips = {slip.key: slip for _, problem in column for slip in problem.slips}
+        slips = {slip.key: slip for _, problem in column for slip in problem.mistakes}
         items = "".join(
-            f"<li><i>{key}</i>: {escape(slip.say())}</li>" for key, slip in slips.items()
+            f"<li><i>{key}</i>: {escape(slip.words.say())}</li>" for key, slip in slips.items()
         )
         meanings.append(f"<article><h2>{escape(name)}</h2><ul>{items}</ul></article>")
     sections = [
@@ -94,7 +93,7 @@ def _worked(place: int, kind: Drill, problem: Problem) -> str:
     answer = ", ".join(f"{label} = {_written(part)}" for label, part in problem.answer.items())
     slips = "; ".join(
         f"<i>{slip.key}</i>&nbsp;{', '.join(_written(part, decimals=2) for part in parts)}"
-        for slip, parts in problem.slips.items()
+        for slip, parts in problem.wrong_answers.items()
     )
     return (
         f"<article><h2>{place}. {escape(kind.title.say())}</h2><p><b>{escape(answer)}</b></p>"

@@ -8,6 +8,7 @@ from zipfile import ZipFile, ZipInfo
 
 from rlcourse.commands.site.shared import Pack, Shared
 from rlcourse.commands.site.tools import PACKAGE
+from rlcourse.paths import ROOT, SOURCES
 
 UNUSED = re.compile(
     r"(^|/)(tests|__pycache__)/"
@@ -27,6 +28,9 @@ def pack_python(fetched: Path, shared: Shared) -> dict[str, Pack]:
     pyodide = fetched / "node_modules/pyodide"
     wheels = sorted(fetched.glob("wheels/*.whl"))
     ours = [(path.relative_to(PACKAGE.parent).as_posix(), path) for path in PACKAGE.rglob("*")]
+    ours += [
+        (f"rlcourse_notebooks/{p.relative_to(ROOT).as_posix()}", p) for p in SOURCES.rglob("*")
+    ]
     ours.append(("site_kernel.py", Path(__file__).with_name("kernel.py")))
     files = {
         "pyodide.asm.mjs": (pyodide / "pyodide.asm.mjs").read_bytes(),

@@ -6,48 +6,12 @@ from pathlib import Path
 from secrets import randbelow
 
 from rlcourse.bank import drills
+from rlcourse.checks import examine
 from rlcourse.checks.compare import same
 from rlcourse.checks.drill import Dice, Drill, Problem, as_answer, plain
 from rlcourse.checks.reading import read_typed
-from rlcourse.checks.record import examine
 from rlcourse.explorers.widget import Json, Widget
-from rlcourse.messages import Words, language, speaking
-
-LABELS = {
-    "check": Words(en="Check", bn="মিলিয়ে দেখুন"),
-    "step": Words(en="Show a step", bn="একটা ধাপ দেখুন"),
-    "next_step": Words(en="Next step", bn="পরের ধাপ"),
-    "again": Words(en="New numbers", bn="নতুন প্রশ্ন"),
-    "waiting": Words(en="Waiting for Python…", bn="Python-এর উত্তরের অপেক্ষা…"),
-}
-RIGHT = Words(en="Right.", bn="ঠিক হয়েছে।")
-WRONG = Words(en="Not yet.", bn="এখনো মেলেনি।")
-MISSING = Words(en="Give an answer for {labels}.", bn="{labels}-এর উত্তর দিন।")
-NOT_A_NUMBER = Words(
-    en="For {labels}, type one number, such as 7, -1.5 or 3/4. Use a dot for decimals.",
-    bn="{labels}-এর জন্য একটা সংখ্যা লিখুন, যেমন 7, -1.5 বা 3/4। দশমিকের জন্য ডট দিন।",
-)
-PARTLY = Words(
-    en="You have {right} right. Look again at {wrong}.",
-    bn="{right} ঠিক আছে। {wrong} আরেকবার দেখুন।",
-)
-SIGN = Words(en="Check the sign of {labels}.", bn="{labels}-এর চিহ্নটা (+ না −) দেখে নিন।")
-CLOSE = Words(
-    en="You are close with {labels}. Do not round as you go, and keep at least two decimals.",
-    bn="{labels} খুব কাছাকাছি হয়েছে। হিসাবের মাঝপথে কাটছাঁট করবেন না, আর উত্তরে অন্তত দুই দশমিক স্থান রাখুন।",
-)
-COMPARE = Words(
-    en="Go over your arithmetic, or compare your working with the steps.",
-    bn="হিসাবটা আরেকবার করুন, অথবা ধাপগুলো খুলে নিজের হিসাবের সঙ্গে মেলান।",
-)
-RUN_TO_ANSWER = Words(
-    en="Run this cell to get a question whose answer you can check.",
-    bn="এই cell-টা চালালে প্রশ্ন পাবেন, আর উত্তরও মিলিয়ে দেখতে পারবেন।",
-)
-BAD_SEED = Words(
-    en="seed must be a whole number of at most 15 digits, such as 7, but it is {seed!r}.",
-    bn="seed হতে হবে বড়জোর 15 অঙ্কের একটা পূর্ণসংখ্যা, যেমন 7; কিন্তু দেওয়া হয়েছে {seed!r}।",
-)
+from rlcourse.messages import entry, language, say, speaking
 
 
 class Practice(Widget):
@@ -57,7 +21,7 @@ class Practice(Widget):
 
     def __init__(self, kinds: list[Drill], seed: int) -> None:
         self.kinds = kinds
-        words = {key: words.say() for key, words in LABELS.items()}
+        words = {key: say(f"drill.labels.{key}") for key in entry("drill.labels")}
         spec = {"kind": "drill", "words": words, "language": language()}
         super().__init__(spec, {"seed": seed, "typed": [], "steps": 0})
 
@@ -88,7 +52,7 @@ class Practice(Widget):
     def still(self, picture: str | None = None) -> Json:
         """The question alone. `picture` is as in `Problem.html`."""
         with speaking(self.language):
-            title, how = self.kind(self.settings["seed"]).title.say(), RUN_TO_ANSWER.say()
+            title, how = self.kind(self.settings["seed"]).title.say(), say("drill.run_to_answer")
         return {
             "text/html": f"<p><b>{title}</b> · <em>{how}</em></p>{self.problem().html(picture)}"
         }
@@ -106,7 +70,7 @@ def drill(name: str, seed: int | None = None) -> Practice:
     if seed is None:
         seed = 1 + randbelow(999_999)
     if not isinstance(seed, Integral) or abs(seed) >= 10**15:  # JavaScript must hold it exactly
-        raise ValueError(BAD_SEED.say(seed=seed))
+        raise ValueError(say("drill.bad_seed", seed=seed))
     return Practice(drills.named(name), int(seed))
 
 
@@ -114,15 +78,20 @@ def _verdict(kind: Drill, seed: int, problem: Problem, typed: list[str]) -> Json
     texts = dict(zip(problem.answer, [*typed, *[""] * len(problem.answer)], strict=False))
     given = {label: read_typed(text) for label, text in texts.items()}
     if missing := [label for label, text in texts.items() if not text.strip()]:
-        return {"lines": [MISSING.say(labels=", ".join(missing))]}
+        return {"lines": [say("drill.missing", labels=", ".join(missing))]}
     numbers = [label for label in given if label not in problem.choices]
     if unread := [label for label in numbers if not _is_number(given[label])]:
-        return {"lines": [NOT_A_NUMBER.say(labels=", ".join(unread))]}
-    verdict = examine(kind.exercise(seed), as_answer(given.values()))
+        return {"lines": [say("drill.not_a_number", labels=", ".join(unread))]}
+    exercise = kind.exercise(seed)
+    verdict = examine(exercise, as_answer(given.values()))
     if verdict.passed:
-        return {"right": True, "heading": RIGHT.say(), "lines": []}
-    slips = [mistake.words.say() for mistake in verdict.mistakes if mistake.words in problem.slips]
-    return {"right": False, "heading": WRONG.say(), "lines": slips or _pointers(problem, given)}
+        return {"right": True, "heading": say("drill.right"), "lines": []}
+    named = [mistake.words.say() for mistake in verdict.mistakes if mistake in exercise.mistakes]
+    return {
+        "right": False,
+        "heading": say("drill.wrong"),
+        "lines": named or _pointers(problem, given),
+    }
 
 
 def _is_number(value: object) -> bool:
@@ -130,16 +99,16 @@ def _is_number(value: object) -> bool:
 
 
 def _pointers(problem: Problem, given: Json) -> list[str]:
-    """What can be said of a wrong answer that no known slip gives."""
+    """What can be said of a wrong answer that no known mistake gives."""
     wanted: Json = {label: plain(part) for label, part in problem.answer.items()}
     right = [label for label in wanted if same(wanted[label], given[label])]
     wrong = [label for label in wanted if label not in right]
     numbers = [label for label in wrong if isinstance(wanted[label], float)]
-    lines = [PARTLY.say(right=", ".join(right), wrong=", ".join(wrong))] if right else []
+    lines = [say("drill.partly", right=", ".join(right), wrong=", ".join(wrong))] if right else []
     if flipped := [label for label in numbers if same(-wanted[label], given[label])]:
-        return [*lines, SIGN.say(labels=", ".join(flipped))]
+        return [*lines, say("drill.sign", labels=", ".join(flipped))]
     if close := [
         x for x in numbers if given[x] in (round(wanted[x], 1), int(wanted[x] * 100) / 100)
     ]:
-        return [*lines, CLOSE.say(labels=", ".join(close))]
-    return [*lines, COMPARE.say()]
+        return [*lines, say("drill.close", labels=", ".join(close))]
+    return [*lines, say("drill.compare")]

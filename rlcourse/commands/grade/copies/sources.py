@@ -8,8 +8,8 @@ from functools import cache
 from textwrap import dedent
 
 from rlcourse import bank
-from rlcourse.commands.course import ROOT
 from rlcourse.commands.grade.copies.traits import Traits, code_traits, solutions_in
+from rlcourse.paths import ROOT
 
 _NOT_INSTALLED = "# The solution is not installed. It is in solutions/, in the course's repository."
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from textwrap import fill
 from typing import Any
 
-from rlcourse.checks.handout import STUDENT_ID
 from rlcourse.commands.grade.intake.recognise import Notebook, cells_of
 from rlcourse.commands.grade.results.feedback import (
     as_notebook,
@@ -18,6 +17,7 @@ from rlcourse.commands.grade.results.feedback import (
 )
 from rlcourse.commands.grade.results.gradebook import grade_cell
 from rlcourse.commands.grade.results.rows import Answer, Row
+from rlcourse.notebook.handout import STUDENT_ID
 
 
 def open_formgrader(out: Path) -> None:

@@ -9,8 +9,8 @@ from typing import Any
 
 from rlcourse import bank
 from rlcourse.checks.exercise import Case, Exercise
-from rlcourse.checks.handout import STUDENT_ID
 from rlcourse.commands.grade.assignment import Assignment, course_assignments
+from rlcourse.notebook.handout import STUDENT_ID
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from rlcourse.commands.grade.run import readable
+from rlcourse.paths import SOURCES
 
 _HARMLESS = """
     read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
@@ -49,7 +50,7 @@ def _test(scratch: Path) -> None:
         socket.create_server(("127.0.0.1", 0)).close()
         raise RuntimeError("the network can still be used")
     with suppress(OSError):
-        (readable.PACKAGE / "bank" / "__init__.py").read_bytes()
+        (SOURCES / "shared" / "backups.py").read_bytes()
         raise RuntimeError("the exercise bank can still be read")
     try:
         for file in (os.__file__, np.__file__, __file__):

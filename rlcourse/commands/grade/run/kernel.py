@@ -40,7 +40,7 @@ from rlcourse.error_advice import advice
 
 _OUTSIDE = (ImportError, OSError, EOFError, UsageError)
 """Errors that the student's own computer may not have raised."""
-_SKIPPED = ("check", "progress", "hint", "drill", "predict")
+_SKIPPED = ("check", "progress", "hint", "drill", "predict", "ask")
 """What the package offers from the bank. None of it bears on an answer."""
 _WRAPPER = re.compile(r"\A(\s*%%(capture|time)\b.*)+")
 """A cell magic that only changes what is shown. The cell is run without it."""
@@ -122,8 +122,7 @@ class Kernel:
         self.parsed: dict[str, tuple[str, list[ast.stmt]]] = {}
         Watch.clock, Watch.every_line = time.process_time, False
         vars(sys)["settrace"] = _nothing  # or an answer could turn the watch off
-        for module in (rlcourse, rlcourse.checks):
-            vars(module).update(dict.fromkeys(_SKIPPED, _nothing), last_case=_skip_statement)
+        vars(rlcourse).update(dict.fromkeys(_SKIPPED, _nothing), last_case=_skip_statement)
         vars(rlcourse)["handout"] = lambda *_: SimpleNamespace(show=_nothing)
         random.seed(0)  # so that a notebook which draws random numbers scores the same each time
         np.random.seed(0)

@@ -14,9 +14,9 @@ from pathlib import Path
 
 from rlcourse import bank
 from rlcourse.checks.attempt import Attempt
-from rlcourse.checks.exercise import Mistake
 from rlcourse.checks.explain import explain
 from rlcourse.checks.judge import Verdict
+from rlcourse.checks.mistake import Mistake
 from rlcourse.commands.grade.assignment import Question
 from rlcourse.commands.grade.intake.recognise import Notebook
 from rlcourse.commands.grade.marks import CellError, Mark, NotebookMarks

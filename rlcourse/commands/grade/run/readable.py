@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
+from rlcourse.paths import SOURCES
+
 PACKAGE = Path(__file__).resolve().parents[3]
 _SYSTEM = (
     *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"),
@@ -19,7 +21,7 @@ _PLACES_OF_COPIES = (
     "*/*venv/lib/python*/*-packages/",
 )
 _COPY = "?lcourse*"  # a pip that was cut short leaves ~lcourse
-_BESIDE_A_CHECKOUT = ("solutions", "tests", ".git", "build", "dist")
+_BESIDE_A_CHECKOUT = ("solutions", "exercises/src", "tests", ".git", "build", "dist")
 
 
 @cache
@@ -37,11 +39,13 @@ def places() -> list[Path]:
 
 @cache
 def answers() -> list[Path]:
-    """The bank, and every other copy of the course that lies within those places."""
-    found = [PACKAGE / "bank", PACKAGE / "checks" / "bank"]  # 0.1 may have left bytecode there
+    """The questions' sources, the bank, and every other copy of the course within those places."""
+    found = [SOURCES, PACKAGE / "bank", PACKAGE / "checks" / "bank"]  # 0.1 left bytecode there
     for place in places():
         for path in (path for folder in _PLACES_OF_COPIES for path in place.glob(folder + _COPY)):
-            if path.resolve() != PACKAGE and not path.name.endswith((".dist-info", "_notebooks")):
+            if path.name.endswith("_notebooks"):
+                found.append(path / "exercises" / "src")
+            elif path.resolve() != PACKAGE and not path.name.endswith(".dist-info"):
                 found.append(path)
             if (path.parent / "pyproject.toml").exists():
                 found += [path.parent / name for name in _BESIDE_A_CHECKOUT]

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from rlcourse.checks import counting
 from rlcourse.checks.attempt import SECONDS, Attempt
 from rlcourse.checks.exercise import Case, Exercise
-from rlcourse.checks.handout import STUDENT_ID, plain_id
 from rlcourse.checks.judge import Verdict, judge
 from rlcourse.commands.grade.intake.recognise import Notebook
 from rlcourse.commands.grade.notes import Ungradable
@@ -20,6 +19,7 @@ from rlcourse.commands.grade.run.loans import Loans
 from rlcourse.commands.grade.run.sandbox import Settings, Stopped
 from rlcourse.commands.grade.run.session import Session, cause_of
 from rlcourse.commands.solution_regions import defines
+from rlcourse.notebook.handout import STUDENT_ID, plain_id
 
 
 class Failure(NamedTuple):
@@ -207,7 +207,7 @@ class Reading:
     def _carry(self) -> None:
         verdicts = [self.verdicts[exercise.id] for exercise in self.key.exercises]
         for place, verdict in enumerate(verdicts):
-            if slips := counting.earlier_slips(verdict, verdicts[:place]):
+            if slips := counting.wrong_helpers(verdict, verdicts[:place]):
                 exercise, loans = verdict.exercise, Loans(slips)
                 every = drawn(self.key, exercise.id, self.seed)[0]
                 for cases in ([verdict.case or every[0]], every):  # most fail at once

@@ -1,3 +1,0 @@
-"""Exercises on worlds, rewards and discounting."""
-
-ASSIGNMENT = "01-worlds"

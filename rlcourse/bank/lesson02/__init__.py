@@ -1,3 +1,0 @@
-"""Exercises on the Bellman update."""
-
-ASSIGNMENT = "02-bellman-update"

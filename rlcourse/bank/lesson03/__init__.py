@@ -1,3 +1,0 @@
-"""Exercises on contraction and when to stop."""
-
-ASSIGNMENT = "03-contraction"

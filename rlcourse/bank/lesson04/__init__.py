@@ -1,3 +1,0 @@
-"""Exercises on policies and walls."""
-
-ASSIGNMENT = "04-policy"

@@ -1,3 +1,0 @@
-"""Exercises on slippery floors."""
-
-ASSIGNMENT = "05-slip"

@@ -1,3 +1,0 @@
-"""Exercises on sweep order and cost."""
-
-ASSIGNMENT = "06-sweep-order"

@@ -1,3 +1,0 @@
-"""Exercises on policy iteration."""
-
-ASSIGNMENT = "07-policy-iteration"

@@ -1,3 +1,0 @@
-"""Exercises on gamma = 1."""
-
-ASSIGNMENT = "08-gamma-one"

@@ -1,3 +1,0 @@
-"""Exercises on learning beyond the table."""
-
-ASSIGNMENT = "10-beyond-the-table"

@@ -1,3 +1,0 @@
-"""Exercises on deadlines."""
-
-ASSIGNMENT = "12-deadlines"

@@ -11,10 +11,11 @@ from inspect import signature
 
 import numpy as np
 import pytest
-from variants import worked
+from variants import Edited, worked
 
 import rlcourse as rl
 from rlcourse import bank
+from rlcourse.bank.source import Source
 from rlcourse.checks import CheckFailed, examine
 from rlcourse.checks.attempt import Attempt, arguments, attempt
 from rlcourse.checks.explain import explain
@@ -85,13 +86,25 @@ def test_a_mistake_fails_and_is_named(name, key):
     """The fixed cases alone must catch it, so that it never passes by luck."""
     exercise = bank.find(name)
     fixed = exercise.fixed_cases
-    attempts = attempt(exercise, ANSWERS[name].WRONG[name][key], fixed, seconds=1)
+    wrong = ANSWERS[name].WRONG[name][key]
+    answer = wrong.answer(name) if isinstance(wrong, Edited) else wrong
+    attempts = attempt(exercise, answer, fixed, seconds=1)
     verdict = judge(exercise, fixed, attempts)
     assert verdict.status == "wrong"
     assert set(key.split()) <= set(verdict.named)
     for language in LANGUAGES:
         with speaking(language):
             assert all(mistake.words.say() in explain(verdict) for mistake in verdict.mistakes)
+
+
+@each_exercise
+def test_every_mistake_has_an_example(name):
+    """The two tests above try the examples of WRONG and of Python. The build tries the TOML's."""
+    mistakes, written = bank.find(name).mistakes, Source(bank.files()[name]).tables("mistakes")
+    shown = {key for keys in ANSWERS[name].WRONG.get(name, {}) for key in keys.split()}
+    shown |= {mistake.key for mistake in mistakes if mistake.wrong}
+    shown |= {key for key, table in written.items() if "example" in table}
+    assert {mistake.key for mistake in mistakes} - shown == set()
 
 
 @each_exercise

@@ -1,11 +1,11 @@
-"""Two slips are named together, no cause is invented, and any plain form is accepted."""
+"""Two mistakes are named together, no cause is invented, and any plain form is accepted."""
 
 import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from variants import run, worked
+from variants import Edited
 
 import rlcourse as rl
 from rlcourse import bank
@@ -14,18 +14,11 @@ from rlcourse.checks.exercise import Exercise
 from rlcourse.checks.explain import explain
 from rlcourse.checks.mistake import Mistake
 
-LESSON = {e.id: name for name, exercises in bank.assignments().items() for e in exercises}
 IGNORES_DONE = "0.0 if done else V[next_state]", "V[next_state]"
 
 
 def edited(name, *edits):
-    """The worked solution, with each (old, new) piece of text replaced."""
-    names, answers = worked(LESSON[name])
-    code = answers[name]
-    for old, new in edits:
-        assert old in code
-        code = code.replace(old, new)
-    return run(code, dict(names))[name]
+    return Edited(*edits).answer(name)
 
 
 def verdict_on(name, answer):
@@ -82,7 +75,7 @@ def verdict_on(name, answer):
         ("q_value", [("return total", "return total * 3 + 1")], ""),
     ],
 )
-def test_exactly_these_slips_are_named(name, edits, named):
+def test_exactly_these_mistakes_are_named(name, edits, named):
     with pytest.raises(AssertionError) as caught:
         rl.check(name, edited(name, *edits))
     assert sorted(caught.value.mistakes) == sorted(named.split())

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import jupytext
 
+from rlcourse import bank
+
 SOLUTIONS = Path(__file__).parent.parent / "solutions/src"
 OPERATORS = {
     ast.Add: [ast.Sub],
@@ -130,6 +132,21 @@ def worked(assignment):
             run(cell.source.replace('rl.set_language("«en || bn»")', ""), names)
             answers[cell.metadata.get("answer")] = cell.source
     return names, answers
+
+
+class Edited:
+    """An exercise's worked solution, with each (old, new) piece of text replaced."""
+
+    def __init__(self, *edits):
+        self.edits = edits
+
+    def answer(self, name):
+        names, answers = worked(bank.files()[name].parent.name)
+        code = answers[name]
+        for old, new in self.edits:
+            assert old in code
+            code = code.replace(old, new)
+        return run(code, dict(names))[name]
 
 
 def run(code, names):

@@ -1,6 +1,7 @@
 """Right and wrong answers to lesson 01, as learners write them."""
 
 import numpy as np
+from variants import Edited
 
 
 def fold(rewards, gamma):
@@ -85,6 +86,7 @@ WRONG = {
         "return_in_loop": returns_early,
         "input_changed": reverses_the_list,
         "no_return": lambda *case: print(walk_back(*case)),
+        "empty_list": Edited(("total = 0.0", "total = 0 * rewards[0]")),
     },
     "corridor_values": {
         "pays_fine": always_right,

@@ -1,6 +1,7 @@
 """Right and wrong answers to lesson 02, as learners write them."""
 
 import numpy as np
+from answers.common import LOOP_ENDINGS, parts_swapped
 
 import rlcourse as rl
 
@@ -166,9 +167,15 @@ WRONG = {
         **WRONG_Q,
         "terminal_for_done": q_asks_terminal,
         "unweighted_end": adding(lambda p, r, g, v, done, **_: r if done else p * r + p * g * v),
+        "outcome_order": parts_swapped,
     },
-    "sweep": {**WRONG_SWEEP, "input_changed": sweep_overwrites},
+    "sweep": {
+        **WRONG_SWEEP,
+        "input_changed": sweep_overwrites,
+        "outcome_order": parts_swapped,
+    },
     "sweep_until_settled": {
+        **LOOP_ENDINGS,
         **{key: lambda *case, f=f: settle(*case, sweep=f) for key, f in IN_A_LOOP.items()},
         "no_abs": stopping(max),
         "last_state_change": stopping(lambda delta, d: abs(d)),
@@ -185,6 +192,8 @@ WRONG = {
         "through_wall": 2 + 3,
         "first_change": 1,
         "off_by_one": 8,
+        "too_soon": 3,
+        "too_late": 12,
     },
 }
 

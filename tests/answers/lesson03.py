@@ -4,6 +4,8 @@ import math
 from itertools import count
 
 import numpy as np
+from answers.common import tables
+from variants import Edited
 
 import rlcourse as rl
 
@@ -86,6 +88,8 @@ WRONG = {
         "upside_down": -1145,
         "first_error": 688,
         "divided_again": 1604,
+        "too_few": 500,
+        "too_many": 5000,
     },
     "sweeps_needed": {
         "rounded_down": guarded(logs, round),
@@ -95,6 +99,15 @@ WRONG = {
         "already_within": lambda *case: math.ceil(logs(*case)),
         "gamma_zero": lambda *case: max(math.ceil(logs(*case)), 0),
         "fixed_gamma": lambda gamma, error, target: by_loop(0.99, error, target),
+        "never_shrinks": Edited(
+            ("if error <= target:\n        return 0", "while error > target:\n        pass")
+        ),
+        "test_reversed": Edited(
+            (
+                "if error <= target:\n        return 0",
+                "while error < target:\n        error *= gamma\n    return 0",
+            )
+        ),
     },
     "bound_after_sweep": {
         "no_abs": lambda old, new, g: max(new - old) * g / (1 - g),
@@ -115,8 +128,13 @@ WRONG = {
         "no_half": lambda gamma, e: e * (1 - gamma) / gamma if gamma < 1 else e,
         "rounded": lambda *case: round(threshold(*case), 6),
         "brackets": lambda gamma, t: t * (1 - gamma) / 2 * gamma,
+        "nearly_one": Edited(("gamma == 1", "gamma > 0.98")),
     },
     "tight_world": {
+        **tables((1.0, 0, 15, False)),
+        "not_a_table": [[[(1.0, 0, 15, False)]], [[(1.0, 0, 15, False)]] * 2],
+        "episode_ends": [[[(1.0, 0, 15, True)]]],
+        "other_gamma": [[[(1.0, 0, 6, False)]]],
         "not_the_table": rl.MDP.from_table(two_rooms(0.75, 60)),
         "probabilities": [[[(0.75, 0, 60, False)]]],
         "first_error": [[[(1, 0, 60, False)]]],

@@ -1,7 +1,9 @@
 """Right and wrong answers to lesson 04, as learners write them."""
 
 import numpy as np
+from answers.common import parts_swapped
 from answers.lesson02 import WRONG_Q, q_value, sweeping
+from variants import Edited
 
 import rlcourse as rl
 
@@ -123,6 +125,9 @@ WRONG = {
         "no_axis": sweeping(pick=lambda Q, axis: np.argmax(Q)),
         "no_discount": sweeping(WRONG_Q["no_gamma"], np.argmax),
         "no_reward": sweeping(next_value, pick=np.argmax),
+        "outcome_order": parts_swapped,
+        "terminals_left_out": Edited(("(Q, axis=1)", "(Q, axis=1)[~world.terminal]")),
+        "not_actions": Edited(("np.argmax(Q, axis=1)", "np.argmax(Q, axis=1) + world.n_actions")),
     },
     "follow_policy": {
         "no_start": lambda *case: follow(*case)[1:],
@@ -148,12 +153,14 @@ WRONG = {
         "one_arrow": {(3, 2)},
         "swapped": {(2, 3), (1, 2)},
         "too_many": {(1, 2), (2, 1), (2, 3), (3, 2)},
+        "goal": {(0, 3)},
     },
     "costly_wall": {
         "state": 2,
         "goal": (0, 3),
         "harmless": (1, 2),
         "several": {(0, 2), (1, 3)},
+        "outside": (4, 1),
     },
 }
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 import numpy as np
+from variants import Edited
 
 import rlcourse as rl
 
@@ -97,6 +98,8 @@ WRONG = {
         "negative": by_indexing(lambda a: [2, 3] if a < 2 else [0, 1], lambda i, size: i < size),
         "bumps_lost": slipping(drop=True),
         "overwritten": slipping(overwrite=True),
+        "diagonal": Edited(("(0, -1), (0, 1)]", "(1, -1), (1, 1)]")),
+        "not_cells": Edited(("land(heading)\n", "str(land(heading))\n")),
     },
     "route_settings": {
         "form": list(SETTINGS.values()),

@@ -1,7 +1,9 @@
 """Right and wrong answers to lesson 06, as learners write them."""
 
 import numpy as np
+from answers.common import parts_swapped
 from answers.lesson02 import WRONG_SWEEP, all_q, sweep
+from variants import Edited
 
 import rlcourse as rl
 
@@ -73,6 +75,7 @@ WRONG = {
         "synchronous": lambda w, V, o, g: sweep(w, V, g),
         "order_ignored": (lambda w, V, o, g: in_place_on_a_copy(w, V, range(len(o)), g)),
         "old_competes": never_falls,
+        "outcome_order": parts_swapped,
     },
     "one_sweep_order": {
         "pairs": [(1, 3), (2, 3), (2, 2), (2, 1)],
@@ -81,6 +84,7 @@ WRONG = {
         "not_each_once": [7, 11, 10, 9, 8, 9, 5, 1, 0],
         "backwards": [0, 1, 5, 9, 10, 11, 7, 8],
         "too_early": [7, 1, 11, 0, 5, 10, 9, 8],
+        "a_set": {0, 1, 5, 7, 8, 9, 10, 11},
     },
     "predecessors_of": {
         "successors": states_where(lambda w, s, t: leads(w, t, s)),
@@ -88,6 +92,7 @@ WRONG = {
         "not_itself": states_where(lambda w, s, t: s != t and leads(w, s, t)),
         "one_outcome": states_where(lambda *c: leads(*c, slice(1))),
         "return_in_loop": lambda world, t: [0] if leads(world, 0, t) else [],
+        "landing_not_tested": Edited(("after == state and not done", "not done")),
     },
     "backup_priorities": {
         **{key: gaps(f) for key, f in WRONG_SWEEP.items() if key != "in_place"},
@@ -95,11 +100,13 @@ WRONG = {
         "signed": lambda w, V, g: np.subtract(sweep(w, V, g), V),
         "no_axis": lambda w, V, g: abs(np.max(rl.q_values(w, V, g)) - V),
         "not_a_change": lambda *case: np.abs(sweep(*case)),
+        "outcome_order": parts_swapped,
     },
     "cost_estimate": {
         "not_rounded_up": 166 * 4_800_000,
         "one_sweep": 4_800_000,
         "dense": 167 * 6 * 200_000**2,
         "too_few_terms": 167 * 200_000,
+        "other_sweeps": 200_000 * 6 * 4 * 100,
     },
 }

@@ -1,7 +1,9 @@
 """Right and wrong answers to lesson 07, as learners write them."""
 
 import numpy as np
+from answers.common import parts_swapped, tables
 from answers.lesson02 import WRONG_Q, q_value
+from variants import Edited
 
 import rlcourse as rl
 
@@ -145,6 +147,14 @@ WRONG = {
         "plus_for_minus": by_equations(lambda P, g: np.eye(len(P)) + g * P),
         "one_for_identity": by_equations(lambda P, g: 1 - g * P),
         "optimal": lambda world, _, gamma: rl.solve(world, gamma).values,
+        "outcome_order": parts_swapped,
+        "no_solution": Edited(("np.eye(n) - gamma * P", "1e-14 * np.eye(n)")),
+        "stopped_early": Edited(
+            (
+                "np.linalg.solve(np.eye(n) - gamma * P, r)",
+                "sum(np.linalg.matrix_power(gamma * P, k) @ r for k in range(100))",
+            )
+        ),
     },
     "settled_policy": {
         "never_stops": beats_itself,
@@ -156,6 +166,8 @@ WRONG = {
         "one_round": improving(last_best, rounds=1),
         "values": (lambda w, policy, g: rl.evaluate(w, improving(last_best)(w, policy, g), g)),
         "max_from_zero": improving(switch_from_zero),
+        "margin_too_large": Edited(("1e-9", "1e-4")),
+        "not_settled": lambda world, policy, gamma: (policy + 1) % world.n_actions,
     },
     "modified_round": {
         **{key: a_round(q) for key, q in WRONG_Q.items()},
@@ -167,8 +179,12 @@ WRONG = {
         "count": a_round(count=lambda m: m + 1),
         "stuck": a_round(count=lambda m: 1),
         "from_zeros": a_round(start=np.zeros_like),
+        "outcome_order": parts_swapped,
     },
     "late_switch": {
+        **tables((1.0, 0, 15, False)),
+        "not_a_table": [[[(1, 0, 1, False)]] * 2],
+        "actions_swapped": [LEAK[0][::-1], LEAK[1], LEAK[2]],
         "no_such_state": lump_or_trickle(8.99)[:2],
         "short0": [LEAK[0][:1], LEAK[1], LEAK[2]],
         "short1": [LEAK[0], LEAK[1][:1], LEAK[2][:1]],

@@ -2,6 +2,8 @@
 
 import numpy as np
 from answers import lesson02
+from answers.common import LOOP_ENDINGS, parts_swapped
+from variants import Edited
 
 import rlcourse as rl
 
@@ -102,6 +104,7 @@ WRONG = {
         "start_only": ["many", "unique", "rises", "unique"],
         "small_gain": ["many", "falls", "unique", "unique"],
         "pit_is_a_trap": ["many", "falls", "rises", "falls"],
+        "unknown_word": ["many", "sinks", "rises", "unique"],
     },
     "always_ends": {
         "start_only": lambda *case: may_end(*case)[0],
@@ -110,6 +113,17 @@ WRONG = {
         "one_outcome": lambda *case: all(may_end(*case, keep=lambda outcomes: [max(outcomes)])),
         "one_pass": ends_in_one_pass,
         "terminal_for_done": reaches_terminal,
+        "gives_up": Edited(
+            ("while True:", "for passes in range(1, 101):"),
+            ("== before:", "== before or passes == 100:"),
+        ),
+        "loop_missed": Edited(
+            ("len(marked) == world.n_states", "len(marked) >= world.n_states - 1")
+        ),
+        "route_missed": Edited(
+            ("len(marked) == world.n_states", "len(marked) == world.n_states != 2")
+        ),
+        "follows_for_ever": Edited(("len(marked) == before", "len(marked) == world.n_states")),
     },
     "expected_moves": {
         "rewards": lambda *case: rl.evaluate(*case, 1),
@@ -118,10 +132,16 @@ WRONG = {
         "discounted": lambda *case: moves(*case, gamma=0.99),
         "stopped_early": lambda *case: moves(*case, theta=0.001),
         "past_the_end": moves_past_the_end,
+        "outcome_order": parts_swapped,
+        "grows_without_limit": Edited(
+            ("- P, ones)", "- P, ones) + 1000 * np.arange(world.n_states)")
+        ),
+        "not_exact": Edited(("- P, ones)", "- P, ones) * 1.03")),
     },
     "settle_any_gamma": {
         **{key: any_gamma(loop) for key, loop in LOOPS.items() if "miscounted" not in key},
         **{key: any_gamma(gives_up, sweep=f) for key, f in lesson02.IN_A_LOOP.items()},
+        **LOOP_ENDINGS,
         "miscounted": any_gamma(lesson02.settle_miscounted),
         "plain_epsilon": lesson02.settle,
         "zero_threshold": lambda world, gamma, theta: lesson02.settle(
@@ -133,6 +153,11 @@ WRONG = {
             np.flatnonzero(row)[-1] for row in rl.best_actions(world, V, 1)
         ],
         "not_best": lambda world, V: nearest_end(world, V, np.isfinite(world.rewards)),
+        "no_action": Edited(
+            ("while len(chosen) < world.n_states:", "for _ in range(1):"),
+            ("[chosen[state] for", "[chosen.get(state) for"),
+        ),
+        "never_finishes": Edited(("done or after in chosen", "after in chosen")),
     },
 }
 

@@ -1,6 +1,7 @@
 """Right and wrong answers to lesson 09, as learners write them."""
 
 import numpy as np
+from variants import Edited
 
 
 def fold(parts, sizes):
@@ -67,12 +68,18 @@ WRONG = {
         "reversed": lambda p, sizes: fold(p[::-1], sizes[::-1]),
         "own_size": lambda p, sizes: fold(p, (1, *sizes[:-1])),
         "one_size": lambda p, sizes: sum(p[i] * sizes[i + 1] for i in range(len(p) - 1)) + p[-1],
+        "three_parts": lambda parts, sizes: (parts[0] * sizes[1] + parts[1]) * sizes[2] + parts[2],
     },
     "state_parts": {
         "backwards": lambda state, sizes: peel(state, reversed(sizes)),
         "first_size": peel,
         "fractions": peel_by_true_division,
         "nothing": lambda state, sizes: peel(state, sizes[::-1]).reverse(),
+        "three_parts": lambda n, sizes: (
+            n // sizes[2] // sizes[1],
+            n // sizes[2] % sizes[1],
+            n % sizes[2],
+        ),
     },
     "table_gigabytes": {
         "added": (480, 0.0216),
@@ -110,6 +117,9 @@ WRONG = {
         "goal_lost": shrinking(order="#G"),
         "edges": shrinking(crop=True),
         "not_joined": lambda *case: [list(row) for row in shrinking()(*case)],
+        "past_the_edge": Edited(
+            ("row in layout[top : top + k]", "row in (layout[top + i] for i in range(k))")
+        ),
     },
 }
 

@@ -1,7 +1,9 @@
 """Right and wrong answers to lesson 10, as learners write them."""
 
 import numpy as np
+from answers.common import parts_swapped
 from answers.lesson02 import WRONG_SWEEP, sweep, sweeping
+from variants import Edited
 
 
 def fitting(sweep):
@@ -58,6 +60,9 @@ WRONG = {
         "no_backup": fitting(lambda world, V, gamma: V),
         "values": lambda m, F, w, g: F @ fitting(sweep)(m, F, w, g),
         "whole_result": lambda m, F, w, g: np.linalg.lstsq(F, sweep(m, F @ w, g)),
+        "outcome_order": parts_swapped,
+        "no_max": Edited((".max(axis=1)", "")),
+        "fit_swapped": Edited(("(features, targets)", "(targets, features)")),
     },
     "divergence_gamma": {
         "old_features": 0.833,
@@ -78,6 +83,7 @@ WRONG = {
             r if done else updating()(Q, s, a, r, t, done, *rest)
         ),
         "table": whole_table,
+        "no_max": Edited((".max()", "")),
     },
     "replay_targets": {
         **WRONG_TARGETS,
@@ -87,5 +93,6 @@ WRONG = {
         ],
         "done_reversed": lambda Q, r, t, d, g: r + g * d * Q[t].max(1),
         "last_reward_lost": lambda Q, r, t, d, g: (r + g * Q[t].max(1)) * ~d,
+        "axis": Edited((".max(axis=1)", ".max(axis=0)")),
     },
 }

@@ -3,6 +3,7 @@
 from itertools import product
 
 import numpy as np
+from answers.common import parts_swapped
 
 import rlcourse as rl
 
@@ -157,6 +158,7 @@ WRONG = {
         "fixed_gamma": lambda world, horizon, gamma: tables(world, horizon, 1),
         "not_the_largest": lambda *case: tables(*case, best=np.mean),
         "wrong_axis": tables_by_column,
+        "outcome_order": parts_swapped,
     },
     "action_now": {
         "same_table": acting(lambda T, left: T[left]),
@@ -166,6 +168,7 @@ WRONG = {
         "no_gamma": lambda world, T, state, left, gamma: rl.greedy(world, T[left - 1], 1)[state],
         "max_for_argmax": acting(lambda T, left: T[left - 1], max),
         "whole_policy": lambda world, T, state, left, gamma: rl.greedy(world, T[left - 1], gamma),
+        "outcome_order": parts_swapped,
     },
     "bicycle_worth": {
         "mean_first": bicycle_by(lambda offers, value: max(offers.mean(), value)),

@@ -64,6 +64,9 @@ EXERCISE = source.exercise(
         source.mistake("done_counted", Swap(counts=lambda *_: True)),
         source.mistake(
             "landing_not_tested",
+            lambda world, state: set().union(
+                *(predecessors(world, s) for s in range(world.n_states))
+            ),
             shows=lambda answer, world, state: len(set(answer)) == world.n_states > 3,
         ),
         source.mistake(

@@ -146,7 +146,11 @@ EXERCISE = source.exercise(
                 answer, optimal_values(world, gamma), atol=0.01
             ),
         ),
-        source.mistake("margin_too_large", shows=_small_gain_missed),
+        source.mistake(
+            "margin_too_large",
+            Swap(beats=lambda other, present: other > present + 1e-4),
+            shows=_small_gain_missed,
+        ),
         source.mistake("not_settled", shows=_can_improve),
     ],
 )

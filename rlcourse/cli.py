@@ -105,7 +105,22 @@ def _parser() -> argparse.ArgumentParser:
     build = commands.add_parser("build", help="Write the notebooks from their sources.")
     build.add_argument("names", nargs="*", help="Only these, such as 02 or welcome.")
     build.add_argument("--check", action="store_true", help="Write nothing; list stale notebooks.")
-    build.set_defaults(run=_build, needs='In the checkout, run: pip install -e ".[author]"')
+    build.add_argument("--lang", choices=LANGUAGES, help="One language alone (all).")
+    needs_author = 'In the checkout, run: pip install -e ".[author]"'
+    build.set_defaults(run=_build, needs=needs_author)
+
+    words = commands.add_parser("words", help="Correct or translate the course, in a PO file.")
+    words.set_defaults(needs=needs_author)
+    directions = words.add_subparsers(required=True, metavar="export|import")
+    export = directions.add_parser("export", help="Write every text, with its English.")
+    export.add_argument("file", type=Path, metavar="FILE.po", help="bn.po, or hi.po for Hindi.")
+    export.set_defaults(run=_export_words)
+    back = directions.add_parser("import", help="Write the file's corrections into the sources.")
+    back.add_argument("file", type=Path, metavar="FILE.po")
+    back.add_argument(
+        "--overwrite", action="store_true", help="Even over corrections made since the export."
+    )
+    back.set_defaults(run=_import_words)
 
     site = commands.add_parser("site", help="Write the course as a static web site.")
     site.add_argument("folder", type=Path, help="Where to write it.")
@@ -197,13 +212,27 @@ def _paper(options: argparse.Namespace) -> int:
 def _build(options: argparse.Namespace) -> int:
     from rlcourse.commands.build import build, drifted
 
+    languages = [options.lang] if options.lang else LANGUAGES
     if not options.check:
-        build(Path.cwd(), options.names)
+        build(Path.cwd(), options.names, languages)
         return 0
-    stale = drifted(Path.cwd(), options.names)
+    stale = drifted(Path.cwd(), options.names, languages)
     for path in stale:
         print(f"{path.relative_to(Path.cwd())} does not match a source. Run: rlcourse build")
     return 1 if stale else 0
+
+
+def _export_words(options: argparse.Namespace) -> int:
+    from rlcourse.commands.words import export_words
+
+    export_words(Path.cwd(), options.file)
+    return 0
+
+
+def _import_words(options: argparse.Namespace) -> int:
+    from rlcourse.commands.words import import_words
+
+    return 1 if import_words(Path.cwd(), options.file, options.overwrite) else 0
 
 
 def _site(options: argparse.Namespace) -> int:

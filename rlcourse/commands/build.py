@@ -9,10 +9,10 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
-from rlcourse.commands.compose import compose, notebook_of, without_solutions
+from rlcourse.commands.compose import compose, linked_in, notebook_of, without_solutions
 from rlcourse.commands.drill_cells import saved_example
 from rlcourse.commands.slides import mark_slides
-from rlcourse.messages import LANGUAGES, entry, speaking
+from rlcourse.messages import LANGUAGE_NAMES, LANGUAGES, entry, speaking
 from rlcourse.plots import png
 
 TIMED = "nbval-ignore-output"
@@ -20,9 +20,9 @@ TIMED = "nbval-ignore-output"
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
-def build(root: Path, names: Sequence[str] = ()) -> None:
+def build(root: Path, names: Sequence[str] = (), languages: Sequence[str] = LANGUAGES) -> None:
     """Run and write the notebooks whose names start with one of `names`; by default, all."""
-    for path, notebook in _notebooks(root, names):
+    for path, notebook in _notebooks(root, names, languages):
         path.parent.mkdir(parents=True, exist_ok=True)
         if path.parent.parent.name != "exercises":
             _run(notebook, path)
@@ -32,12 +32,14 @@ def build(root: Path, names: Sequence[str] = ()) -> None:
         print(path.relative_to(root))
 
 
-def drifted(root: Path, names: Sequence[str] = ()) -> list[Path]:
+def drifted(
+    root: Path, names: Sequence[str] = (), languages: Sequence[str] = LANGUAGES
+) -> list[Path]:
     """The built files that are missing, differ from their source, or have none.
 
     Outputs are left to nbval, so nothing is run.
     """
-    fresh = dict(_notebooks(root, names))
+    fresh = dict(_notebooks(root, names, languages))
     stale = [
         path
         for path, notebook in fresh.items()
@@ -55,17 +57,25 @@ def _sources(root: Path, names: Sequence[str]) -> list[Path]:
     return sources
 
 
-def _notebooks(root: Path, names: Sequence[str]) -> Iterator[tuple[Path, NotebookNode]]:
+def _notebooks(
+    root: Path, names: Sequence[str], languages: Sequence[str]
+) -> Iterator[tuple[Path, NotebookNode]]:
     sources = _sources(root, names)
     if not names or "welcome" in names:
-        doors = [new_markdown_cell(entry("start.door")[language]) for language in LANGUAGES]
+        doors = [new_markdown_cell(_door(language)) for language in LANGUAGES]
         yield root / "welcome.ipynb", notebook_of(doors, name="welcome")
     for source in sources:
-        for language in LANGUAGES:
+        for language in languages:
             notebook, name = compose(source, language), f"{source.stem}.ipynb"
             yield source.parent.parent / language / name, notebook
             if source.parent.parent.name == "solutions":
                 yield root / "exercises" / language / name, without_solutions(notebook)
+
+
+def _door(language: str) -> str:
+    """What leads from the first notebook into a language. It names it, even untranslated."""
+    door = entry("start.door")[language].replace(LANGUAGE_NAMES["en"], LANGUAGE_NAMES[language])
+    return linked_in(language, door)
 
 
 def _inputs(notebook: NotebookNode) -> object:

@@ -1,6 +1,6 @@
-"""Turn one bilingual source file into the notebook of one language. Nothing is run here.
+"""Turn one source file, which holds every language, into the notebook of one language.
 
-docs/contributing.md describes the source format.
+Nothing is run here. docs/contributing.md describes the source format.
 """
 
 import re
@@ -25,21 +25,23 @@ from rlcourse.commands.hand_out import KERNEL
 from rlcourse.commands.questions import prediction_cells, require_answers, require_asked_once
 from rlcourse.commands.slides import sections
 from rlcourse.commands.solution_regions import without_regions
-from rlcourse.messages import LANGUAGES, say, speaking
+from rlcourse.messages import COMPLETE_LANGUAGES, LANGUAGES, say, speaking
 
 FORMAT = 1
 
 
 def compose(source: Path, language: str) -> NotebookNode:
-    """The source's code cells and this language's prose, with a check after each answer."""
+    """The source's code cells and this language's prose, with a check after each answer.
+
+    What has not been translated is in English.
+    """
     written = jupytext.read(source, fmt="md").cells
-    _require_twins(source, written)
     require_asked_once(source, written)
     is_lesson = source.parent.parent.name != "solutions"
     if not is_lesson:
         require_answers(source, written)
     cells = []
-    for cell in written:
+    for cell in _in_one_language(source, written, language):
         if is_lesson:  # which has no other copy for students
             cell.source = without_regions(cell.source)
         if name := cell.metadata.get("predict"):
@@ -47,8 +49,9 @@ def compose(source: Path, language: str) -> NotebookNode:
                 cells += prediction_cells(source, name)
         elif cell.cell_type == "code":
             cells += _code_cells(cell, _choose_words(source, cell.source, language))
-        elif language in cell.metadata.tags:
-            parts = sections(cell.source) if is_lesson else [cell.source.strip()]
+        else:
+            prose = linked_in(language, cell.source)
+            parts = sections(prose) if is_lesson else [prose.strip()]
             cells += [_marked_by_hand(new_markdown_cell(part), cell) for part in parts]
     if is_lesson:
         with speaking(language):
@@ -59,6 +62,11 @@ def compose(source: Path, language: str) -> NotebookNode:
             cells.append(new_markdown_cell(say("notebook.handing_in")))
         cells.append(new_code_cell(f'rl.progress("{source.stem}", globals())'))
     return notebook_of(cells, name=source.stem, language=language)
+
+
+def linked_in(language: str, prose: str) -> str:
+    """Prose in which each link to an English notebook leads to this language's instead."""
+    return re.sub(r"(\]\([./]*(?:notebooks|exercises|solutions))/en/", rf"\1/{language}/", prose)
 
 
 def notebook_of(cells: list[NotebookNode], **about: str) -> NotebookNode:
@@ -132,23 +140,43 @@ def _choose_words(source: Path, code: str, language: str) -> str:
     """Replace each «English || বাংলা» in a code cell by this language's part."""
 
     def choose(match: re.Match[str]) -> str:
-        parts = match[1].split(" || ")
-        if len(parts) != len(LANGUAGES):
+        parts = tuple(match[1].split(" || "))
+        if not len(COMPLETE_LANGUAGES) <= len(parts) <= len(LANGUAGES):
             raise ValueError(f"{source}: {match[0]} needs one part for each of {LANGUAGES}")
-        return parts[LANGUAGES.index(language)]
+        if parts == COMPLETE_LANGUAGES:  # «en || bn» stands for the language's code
+            return language
+        return dict(zip(LANGUAGES, parts, strict=False)).get(language) or parts[0]
 
     return re.sub("«(.*?)»", choose, code)
 
 
-def _require_twins(source: Path, cells: list[NotebookNode]) -> None:
-    """Prose comes in runs: one cell for each language, in order, with no code between them."""
-    for number, cell in enumerate(cells):
-        if cell.cell_type == "code":
-            continue
-        tags = cell.metadata.get("tags", [])
-        first = number - LANGUAGES.index(tags[0]) if tags and tags[0] in LANGUAGES else number
-        run = cells[max(first, 0) : first + len(LANGUAGES)]
-        if [c.metadata.get("tags") for c in run if c.source.strip()] != [[x] for x in LANGUAGES]:
-            raise ValueError(f"{source}: this prose cell lacks its twin: {cell.source[:60]!r}")
-        if len({len(sections(twin.source)) for twin in run}) > 1:
-            raise ValueError(f"{source}: this cell's twin has other headings: {cell.source[:60]!r}")
+def _in_one_language(source: Path, cells: list[NotebookNode], language: str) -> list[NotebookNode]:
+    """The cells, with one chosen from each English prose cell and the translations after it."""
+    groups: list[list[NotebookNode]] = []
+    for cell in cells:
+        if groups and _is_prose(groups[-1][0]) and _is_prose(cell) and _language(cell) != "en":
+            groups[-1].append(cell)
+        else:
+            groups.append([cell])
+    for group in groups:
+        if _is_prose(group[0]):
+            _require_twins(source, group)
+    return [next((c for c in group if _language(c) == language), group[0]) for group in groups]
+
+
+def _is_prose(cell: NotebookNode) -> bool:
+    return cell.cell_type != "code"
+
+
+def _language(cell: NotebookNode) -> str:
+    return " ".join(cell.metadata.get("tags", [])) if cell.source.strip() else ""
+
+
+def _require_twins(source: Path, twins: list[NotebookNode]) -> None:
+    """English, then Bengali, then any of the other languages once, all with the same headings."""
+    found, start = tuple(map(_language, twins)), twins[0].source[:60]
+    is_complete = found[: len(COMPLETE_LANGUAGES)] == COMPLETE_LANGUAGES
+    if not is_complete or len(set(found) & set(LANGUAGES)) < len(found):
+        raise ValueError(f"{source}: this prose cell lacks its twin: {start!r}. It has {found}")
+    if len({len(sections(twin.source)) for twin in twins}) > 1:
+        raise ValueError(f"{source}: this cell's twin has other headings: {start!r}")

@@ -10,7 +10,7 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_markdown_cell, new_notebook
 
-from rlcourse.commands.course import notebooks
+from rlcourse.commands.course import built_notebooks, notebooks
 from rlcourse.commands.hand_out import KERNEL, hand_out, write_whole
 from rlcourse.messages import LANGUAGES, say, say_in_all
 from rlcourse.paths import ROOT
@@ -26,11 +26,8 @@ def start(folder: Path, language: str | None, launch: bool) -> int:
     tell = say if language else say_in_all
     if folder.resolve() == ROOT:
         raise ValueError(tell("start.is_source", folder=ROOT))
-    files = [
-        path
-        for code in ([language] if language else LANGUAGES)
-        for path in (*notebooks("notebooks", code), *notebooks("exercises", code))
-    ]
+    languages = [language] if language else [c for c in LANGUAGES if notebooks("notebooks", c)]
+    files = [path for code in languages for path in built_notebooks(code)]
     welcome = f"notebooks/{language}/welcome.ipynb" if language else "welcome.ipynb"
     try:
         done = hand_out(files if language else [ROOT / welcome, *files], ROOT, folder)

@@ -11,9 +11,15 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-LANGUAGES = ("en", "bn")
-
 _FOLDER = Path(__file__).parent
+
+LANGUAGE_NAMES: dict[str, str] = tomllib.loads(
+    (_FOLDER / "languages.toml").read_text(encoding="utf-8-sig")
+)["name"]
+LANGUAGES = tuple(LANGUAGE_NAMES)
+COMPLETE_LANGUAGES = ("en", "bn")
+"""Every text is written in these. In any other language, English stands in for a missing text."""
+
 _language = "en"
 
 
@@ -70,7 +76,8 @@ def say(key: str, /, **blanks: object) -> str:
 
 def say_in_all(key: str, /, **blanks: object) -> str:
     """The message once in each language, for a reader who has not chosen one."""
-    return "\n".join(entry(key)[code].format(**blanks) for code in LANGUAGES)
+    texts = dict.fromkeys(entry(key)[code] for code in LANGUAGES)
+    return "\n".join(text.format(**blanks) for text in texts)
 
 
 def entry(key: str) -> Any:
@@ -86,6 +93,20 @@ def entry(key: str) -> Any:
 def load(path: Path) -> dict[str, Any]:
     """A TOML file of texts: one of the catalogues here, or a question in exercises/src/."""
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise ValueError(f"{path}: it is not TOML in UTF-8: {error}") from None
+    _fill_with_english(tables)
+    return tables
+
+
+def _fill_with_english(node: Any) -> None:
+    """Give each text under a table or an array its English, in the languages that lack it."""
+    if isinstance(node, dict):
+        if isinstance(node.get("en"), str):
+            for code in LANGUAGES[len(COMPLETE_LANGUAGES) :]:
+                node.setdefault(code, node["en"])
+        node = list(node.values())
+    if isinstance(node, list):
+        for item in node:
+            _fill_with_english(item)

@@ -7,8 +7,11 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from rlcourse.plots.picture import BENGALI, FONTS
+from rlcourse.plots.picture import FONTS
 from rlcourse.plots.svg import tag, through
+
+INDIC = "\u0900-\u0dff"
+"""The scripts from Devanagari to Sinhala, Bengali among them."""
 
 
 def png(svg: str) -> bytes:
@@ -19,9 +22,9 @@ def png(svg: str) -> bytes:
 
     latin = str(Path(matplotlib.get_data_path()) / "fonts" / "ttf" / "DejaVuSans.ttf")
     # resvg cannot shape a line that mixes scripts, so matplotlib outlines those first.
-    bengali = f"<text [^>]*>[^<]*[{BENGALI}][^<]*</text>"
+    shaped = f"<text [^>]*>[^<]*[{INDIC}][^<]*</text>"
     drawn = resvg_py.svg_to_bytes(
-        svg_string=re.sub(bengali, lambda found: _outlined(found[0], latin), svg),
+        svg_string=re.sub(shaped, lambda found: _outlined(found[0], latin), svg),
         background="#fff",
         skip_system_fonts=True,
         font_files=[latin],
@@ -41,7 +44,7 @@ def _outlined(markup: str, latin: str) -> str:
     element = ElementTree.fromstring(markup)
     style = element.attrib
     x, y, size = (float(style.pop(name)) for name in ("x", "y", "font-size"))
-    font = get_font([latin, str(FONTS / "NotoSansBengali-Regular.ttf")])
+    font = get_font([latin, *map(str, sorted(FONTS.glob("*.ttf")))])
     font.set_size(100, 72)
     placed, shapes, _ = TextToPath().get_glyphs_with_font(font, element.text or "")
     outline = Outline.make_compound_path(

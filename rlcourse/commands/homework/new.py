@@ -18,14 +18,14 @@ from rlcourse.commands.homework.course_text import (
 from rlcourse.commands.homework.master import as_question, require_name
 from rlcourse.commands.homework.notebook_file import document_of, write
 from rlcourse.commands.homework.samples import HOW_TO, SAMPLES, sample_cells
-from rlcourse.messages import LANGUAGES
+from rlcourse.messages import COMPLETE_LANGUAGES
 
 
 def new(path: Path, ids: Sequence[str], language: str | None) -> list[str]:
     """Write the master, and return what its author should look at."""
     if path.exists():
         raise ValueError(f"{path} is there already. Choose another name, or move it away.")
-    name, languages = require_name(path.stem), [language] if language else list(LANGUAGES)
+    name, languages = require_name(path.stem), [language] if language else list(COMPLETE_LANGUAGES)
     ids = [one for given in ids or SAMPLES for one in _spelled_out(given)]
     set_up = SET_UP.format(language=languages[0])
     if len(languages) > 1:

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from rlcourse.commands.site.shared import Shared, write
-from rlcourse.commands.site.tools import ASSETS, PACKAGE, run
+from rlcourse.commands.site.tools import ASSETS, PACKAGE, TEMPLATES, run
+from rlcourse.messages import entry
 from rlcourse.plots.picture import FONTS
 
 ON_DEMAND = ("editor", "markup", "search", "worker")
@@ -22,6 +23,8 @@ class Bundle:
         for path in (*ASSETS.glob("*.*"), *FONTS.glob("*.woff2")):
             shutil.copy(path, work)
         (work / "widget-scripts.js").write_text(_widget_scripts(), encoding="utf-8")
+        unseen = TEMPLATES.get_template("unseen.html").render(words=entry("site"))
+        (work / "unseen.html").write_text(unseen, encoding="utf-8")
         run("node", "build-scripts.cjs", fetched / "node_modules", folder=work)
         out = work / "out"
         self.script = shared.file("main.js", (out / "main.js").read_bytes())

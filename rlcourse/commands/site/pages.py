@@ -5,25 +5,14 @@ import re
 from base64 import b64decode
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any
-
-from jinja2 import Environment, FileSystemLoader
 
 from rlcourse.commands.site.bundle import Bundle
 from rlcourse.commands.site.offline import needed_offline
 from rlcourse.commands.site.rehearse import Cell, Page, fingerprint, is_answer
 from rlcourse.commands.site.shared import Pack, Shared, digest, write
-from rlcourse.commands.site.tools import ASSETS
-from rlcourse.messages import LANGUAGES, entry
-
-TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).with_name("templates")),
-    autoescape=True,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-TEMPLATES.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+from rlcourse.commands.site.tools import ASSETS, TEMPLATES
+from rlcourse.messages import LANGUAGE_NAMES, LANGUAGES, entry
 
 
 @dataclass
@@ -126,7 +115,7 @@ class Site:
 
     def _doors(self) -> None:
         """The front door, and the addresses at which version 0.1.0 ran its notebooks."""
-        doors = {language: entry("site.door")[language] for language in LANGUAGES}
+        doors = {x: (LANGUAGE_NAMES[x], entry("site.door")[x]) for x in LANGUAGES}
         for name in ("", "run/", "run/tree/", "run/notebooks/", "run/edit/"):
             self._page(f"{name}index", "", "door.html", {}, doors=doors)
         write(self.shared.site / ".nojekyll", b"")
@@ -145,7 +134,7 @@ class Site:
             "python": self.python,
             **data,
         }
-        others = {x: entry("site.language")[x] for x in LANGUAGES if x != language}
+        others = {x: LANGUAGE_NAMES[x] for x in LANGUAGES if x != language}
         render = partial(TEMPLATES.get_template(template).render, site=self, others=others)
         about["edition"] = digest(render(about=about, **about, **blanks).encode())
         html = render(about=about, **about, **blanks)

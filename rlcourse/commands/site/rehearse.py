@@ -11,7 +11,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
-from rlcourse.commands.course import notebooks
+from rlcourse.commands.course import built_notebooks
 from rlcourse.commands.site.frames import frames
 from rlcourse.commands.site.kernel import Kernel, Output
 from rlcourse.commands.site.shared import Shared
@@ -49,7 +49,7 @@ def is_answer(cell: Cell) -> bool:
 
 def rehearse_all(shared: Shared) -> list[Page]:
     """Every lesson and exercise notebook, in every language."""
-    paths = [p for f in ("notebooks", "exercises") for x in LANGUAGES for p in notebooks(f, x)]
+    paths = [path for language in LANGUAGES for path in built_notebooks(language)]
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         return list(pool.map(partial(rehearse, shared), paths))
 

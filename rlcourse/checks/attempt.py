@@ -3,20 +3,23 @@
 import io
 import traceback
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, Literal
 
 import numpy as np
 
 from rlcourse.checks.exercise import Case, Exercise
+from rlcourse.checks.packing import pack
 from rlcourse.checks.plain_data import MAX_ITEMS, to_json
 from rlcourse.checks.watch import OutOfTime, Watch, is_learners
+from rlcourse.mdp import MDP
 
 SECONDS = 5.0
 MAX_PRINTED = 1000
+MAX_TRANSITIONS = 100_000
 FLOOD = 10_000_000
 """The most characters that one call may print."""
 _MUTABLE = (list, dict, set, np.ndarray)
@@ -33,7 +36,7 @@ class Attempt:
     """What the call returned, as `to_json` writes it."""
     problem: Problem = ""
     detail: str = ""
-    """The exception, or the name of the function that is unwritten or borrowed."""
+    """The exception, or the name of the function that is unwritten, borrowed or too recursive."""
     function: str = ""
     line_number: int = 0
     line: str = ""
@@ -42,6 +45,13 @@ class Attempt:
     printed: str = ""
     called: str = ""
     """The names of the learner's own functions that ran, with spaces between."""
+    world: list[Any] = field(default_factory=list)
+    """If the call returned a small world, its rules and names as `pack` writes them."""
+
+    @property
+    def is_slow_recursion(self) -> bool:
+        """Did time run out in a function that calls itself? One with no end raises much sooner."""
+        return self.problem == "endless" and bool(self.detail)
 
 
 def attempt(
@@ -96,8 +106,25 @@ def _call(exercise: Exercise, answer: Callable[..., Any], case: Case, seconds: f
         to_json(value),
         changed=", ".join(changed),
         printed=printed.getvalue(),
+        world=_packed_world(value),
         called=" ".join(sorted(watch.called))[:MAX_PRINTED],
     )
+
+
+def is_small_world(value: Any) -> bool:
+    """Is this a world whose rules are few enough, and names short enough, to send and explain?"""
+    return (
+        isinstance(value, MDP)
+        and value.n_states**2 * value.n_actions <= MAX_TRANSITIONS
+        and all(len(repr(name)) < 80 for name in (*value.states, *value.actions))
+    )
+
+
+def _packed_world(value: Any) -> list[Any]:
+    with suppress(TypeError):  # a name of some class of the learner's own
+        if is_small_world(value) and len(repr(packed := pack(value))) <= MAX_ITEMS:
+            return [packed]
+    return []
 
 
 def _failed(exercise: Exercise, error: BaseException, printed: str) -> Attempt:
@@ -106,9 +133,10 @@ def _failed(exercise: Exercise, error: BaseException, printed: str) -> Attempt:
     if isinstance(error, NotImplementedError) and frames:
         is_helper = len(frames) > 1 and frames[-1].name != exercise.id  # and not just decorated
         return Attempt(problem="unwritten" if is_helper else "blank", detail=frames[-1].name)
-    if isinstance(error, OutOfTime):  # the line where it happened to be says nothing
-        return Attempt(problem="endless", printed=printed)
     named = [frame.name for frame in frames if not frame.name.startswith("<")]
+    if isinstance(error, OutOfTime):  # the line where it happened to be says nothing
+        recursive = next((name for name in named if named.count(name) > 1), "")
+        return Attempt(problem="endless", detail=recursive, printed=printed)
     return Attempt(
         problem="error",
         detail=f"{type(error).__name__}: {error}"[:MAX_PRINTED],

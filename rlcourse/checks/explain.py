@@ -3,10 +3,12 @@
 from textwrap import indent, shorten
 from typing import Any, NamedTuple
 
-from rlcourse.checks.attempt import Attempt, arguments
+from rlcourse.checks.attempt import Attempt, arguments, is_small_world
 from rlcourse.checks.compare import shape
 from rlcourse.checks.judge import Verdict
 from rlcourse.checks.model import Behaviour, compare_models
+from rlcourse.checks.model_difference import first_difference
+from rlcourse.checks.packing import unpack
 from rlcourse.checks.plain_data import Other, to_json, to_plain_data
 from rlcourse.checks.trial import Trial
 from rlcourse.mdp import MDP
@@ -36,7 +38,8 @@ def explain(verdict: Verdict) -> str:
         named = [say("check.several"), *(f"{n}. {text}" for n, text in enumerate(named, 1))]
     parts = [headline, *named]
     if attempt.problem:
-        parts.append(say(f"check.{attempt.problem}", id=exercise.id, detail=attempt.detail))
+        problem = "slow_recursion" if attempt.is_slow_recursion else attempt.problem
+        parts.append(say(f"check.{problem}", id=exercise.id, detail=attempt.detail))
     if attempt.line_number:
         place = say("check.line", function=attempt.function, number=attempt.line_number)
         parts.append(f"{place}\n    {attempt.line}")
@@ -61,7 +64,7 @@ def _comparison(trial: Trial) -> list[str]:
         return [say("check.you_gave", value=_short(actual))]
     if isinstance(expected, Behaviour):
         if isinstance(actual, Behaviour):
-            return [compare_models(expected, actual)]
+            return [_where_models_part(trial), compare_models(expected, actual)]
         return [say("check.you_gave", value=_short(actual))]
     rows, working, lines = _rows(trial), "", []
     if exercise.working:
@@ -76,6 +79,16 @@ def _comparison(trial: Trial) -> list[str]:
     if trial.attempt.changed and not exercise.may_change_input:
         lines.append(say("check.changed", names=trial.attempt.changed))
     return [working, "\n".join([*lines, _side_by_side(rows)])]
+
+
+def _where_models_part(trial: Trial) -> str:
+    """Nothing, if the learner's world was too large to keep, or arrived ill-formed."""
+    try:
+        [model] = unpack(trial.attempt.world)
+        story = trial.exercise.reference(*arguments(trial.case))
+        return first_difference(story, model) if is_small_world(model) else ""
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+        return ""
 
 
 def _rows(trial: Trial) -> list[Row]:

@@ -5,8 +5,9 @@ start is the same. So they may name, split or merge their states and actions as 
 in an action that is never the best would not show, so an exercise needs cases that use each one.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 from math import isclose
 
 from rlcourse.mdp import MDP
@@ -29,13 +30,17 @@ class Behaviour:
 
     def first_difference(self, other: "Behaviour") -> int | None:
         """The fewest moves in which the two differ, or None if they never do."""
-        for moves, pair in enumerate(zip(self.totals, other.totals, strict=True), start=1):
-            if not isclose(*pair, rel_tol=1e-7, abs_tol=1e-7):
-                return moves
-        return None
+        alike = agreement(self.totals, other.totals)
+        return alike + 1 if alike < MOVES else None
 
     def __repr__(self) -> str:
         return "<MDP>"
+
+
+def agreement(one: Iterable[float], other: Iterable[float]) -> int:
+    """How many totals, from the first on, are the same in both."""
+    same = (isclose(*pair, rel_tol=1e-7, abs_tol=1e-7) for pair in zip(one, other, strict=True))
+    return len(list(takewhile(bool, same)))
 
 
 def is_behaviour(totals: list[object]) -> bool:

@@ -94,6 +94,8 @@ class Watch:
         code, caller = frame.f_code, frame.f_back
         if is_learners(code.co_filename) or (self.bank_too and code.co_filename.startswith(_BANK)):
             self.called.add(code.co_name)
+            if time.monotonic() > self.earliest:
+                self.check_time()
             return self.on_line if self.every_line else None
         if caller and (is_learners(caller.f_code.co_filename) or caller.f_code is _RUN):
             if code is OutOfTime.__del__.__code__:

@@ -89,6 +89,7 @@ WRONG = {
         "first_error": 688,
         "divided_again": 1604,
         "too_few": 500,
+        "logarithm_rounded": 1152,
         "too_many": 5000,
     },
     "sweeps_needed": {

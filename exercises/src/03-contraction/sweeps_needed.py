@@ -56,6 +56,12 @@ def _is_within(answer: Any, gamma: float, error: float, target: float) -> bool:
     return error <= target
 
 
+def _loop_reversed(gamma: float, error: float, target: float) -> int:
+    if error < target:
+        raise TimeoutError
+    return 0
+
+
 def _never(error: float, target: float) -> bool:
     return False
 
@@ -105,6 +111,7 @@ EXERCISE = source.exercise(
         source.mistake("never_shrinks", raises=ENDLESS),
         source.mistake(
             "test_reversed",
+            _loop_reversed,
             shows=lambda answer, gamma, error, target: (
                 answer == 0 and sweeps_needed(gamma, error, target) > 1
             ),

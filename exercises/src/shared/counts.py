@@ -39,8 +39,9 @@ COUNT_MISTAKES = [
     source.mistake("no_target", Swap(ratio=lambda g, error, target: 1 / error)),
     source.mistake("multiplied", Swap(ratio=lambda g, error, target: target * error)),
     source.mistake("divided_again", Swap(ratio=lambda g, error, target: target * (1 - g) / error)),
+    source.mistake("one_minus_gamma", Swap(rate=lambda g: math.log(1 - g))),
     source.mistake(
-        "one_minus_gamma", Swap(rate=lambda g: math.log(1 - g)), Swap(rate=lambda g: g - 1)
+        "logarithm_rounded", Swap(rate=lambda g: round(math.log(g), 2)), Swap(rate=lambda g: g - 1)
     ),
     source.mistake(
         "two_bases", Swap(rate=math.log10), Swap(rate=lambda g: math.log(g) * math.log(10))

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from rlcourse.bellman import best_actions, evaluate, greedy, q_values
 from rlcourse.mdp import MDP
+from rlcourse.risk import LongRun, chance, long_run
 from rlcourse.simulate import Move, episode
 from rlcourse.solve import Plan, Result, solve
 from rlcourse.solvers.fitted import fitted_value_iteration
@@ -51,6 +52,7 @@ __all__ = [
     "MDP",
     "Chain",
     "GridWorld",
+    "LongRun",
     "Move",
     "Plan",
     "Result",
@@ -59,6 +61,7 @@ __all__ = [
     "ask",
     "best_actions",
     "chain",
+    "chance",
     "chart",
     "check",
     "draw",
@@ -75,6 +78,7 @@ __all__ = [
     "hint",
     "in_place",
     "last_case",
+    "long_run",
     "modified_policy_iteration",
     "policy_iteration",
     "predict",

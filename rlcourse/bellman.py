@@ -1,5 +1,6 @@
 """The Bellman expectation, and the two things made of it: a greedy policy and a policy's values."""
 
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,17 @@ def backup(world: MDP, V: np.ndarray, state: int, gamma: float) -> float:
     """The largest Q-value of one state."""
     R, P = world.rewards[state], world.P[state]
     return float((R + gamma * (P @ V)).max())
+
+
+def named_q_values(
+    world: MDP, V: np.ndarray, state: Hashable, gamma: float
+) -> dict[Hashable, float]:
+    """{action's name: Q-value}, for the actions that the state with this name allows."""
+    number = world.number_of(state)
+    if number in world.stored.names.without_action:
+        return {}
+    Q = world.rewards[number] + gamma * (world.P[number] @ V)
+    return {name: q for name, q in zip(world.actions, Q.tolist(), strict=True) if q > -np.inf}
 
 
 def best_actions(world: MDP, V: ArrayLike, gamma: float) -> np.ndarray:

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from rlcourse import validate
-from rlcourse.bellman import greedy
+from rlcourse.bellman import greedy, named_q_values
 from rlcourse.fast.discounted import estimates
 from rlcourse.fast.episodic import solve_episodic
-from rlcourse.fast.horizon import quick_sweep, require_room, rounding_bound
+from rlcourse.fast.horizon import quick_sweep, require_room, within_tolerance
 from rlcourse.mdp import MDP, require_world
 from rlcourse.messages import say
 
@@ -32,7 +32,9 @@ def solve(world: MDP, gamma: float, tol: float = 1e-6, *, horizon: int | None = 
         return Result(*solve_episodic(world.stored, tol), world, gamma)
     # Each estimate is better than the last, and knows its bound. Stop at the first that will do.
     found = next(each for each in estimates(world.stored, gamma, tol) if each.bound <= tol)
-    return Result(found.values, found.greedy_policy(), found.bound, world, gamma)
+    return Result(
+        found.values, found.greedy_policy(world.stored, gamma, tol), found.bound, world, gamma
+    )
 
 
 def backward_induction(world: MDP, gamma: float, tol: float, horizon: int) -> "Plan":
@@ -41,7 +43,7 @@ def backward_induction(world: MDP, gamma: float, tol: float, horizon: int) -> "P
     sweep = quick_sweep(world.stored, gamma)  # sweep(V) is q_values(world, V, gamma).max(axis=1)
     for left in range(1, horizon + 1):
         tables[left] = sweep(tables[left - 1])
-    return Plan.of(tables, rounding_bound(world.stored, tables, gamma, tol), world, gamma)
+    return Plan.of(*within_tolerance(world.stored, tables, gamma, tol), world, gamma)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,6 +65,10 @@ class Result:
         number = self.world.number_of(state)
         over = number in self.world.stored.names.without_action
         return None if over else self.world.actions[self.policy[number]]
+
+    def q(self, state: Hashable) -> dict[Hashable, float]:
+        """The Q-value of each action that the state allows, under the action's name."""
+        return named_q_values(self.world, self.values, state, self.gamma)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.world!r}, gamma={self.gamma})"
@@ -102,3 +108,9 @@ class Plan(Result):
         if left is not None:
             return self.at(left).action(state)
         return super().action(state) if len(self.tables) > 1 else None
+
+    def q(self, state: Hashable, left: int | None = None) -> dict[Hashable, float]:
+        """The Q-value of each allowed action with `left` moves to go, that move included."""
+        tables = self.tables if left is None else self.at(left).tables
+        found = named_q_values(self.world, tables[max(len(tables) - 2, 0)], state, self.gamma)
+        return found if len(tables) > 1 else {}

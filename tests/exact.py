@@ -32,12 +32,18 @@ def random_table(seed, scale=1.0, endings=True):
     return table
 
 
+def scaled(outcomes):
+    """The outcomes in fractions, with their chances scaled to sum to exactly 1."""
+    whole = sum(Fraction(p) for p, *_ in outcomes)
+    return [(Fraction(p) / whole, after, Fraction(r), done) for p, after, r, done in outcomes]
+
+
 def exact_q(table, V, state, action, gamma):
     if table[state][action][0][2] == -np.inf:
         return -np.inf
     return sum(
-        Fraction(p) * (Fraction(r) + (0 if done else Fraction(gamma) * Fraction(V[after])))
-        for p, after, r, done in table[state][action]
+        p * (r + (0 if done else Fraction(gamma) * Fraction(V[after])))
+        for p, after, r, done in scaled(table[state][action])
     )
 
 
@@ -46,9 +52,9 @@ def exact_values(table, policy, gamma):
     n = len(table)
     rows = [[Fraction(int(i == j)) for j in range(n + 1)] for i in range(n)]
     for state, row in enumerate(rows):
-        for p, after, r, done in table[state][policy[state]]:
-            row[n] += Fraction(p) * Fraction(r)
-            row[after] -= 0 if done else Fraction(gamma) * Fraction(p)
+        for p, after, r, done in scaled(table[state][policy[state]]):
+            row[n] += p * r
+            row[after] -= 0 if done else Fraction(gamma) * p
     for i in range(n):
         pivot = [x / rows[i][i] for x in rows[i]]
         rows = [[x - row[i] * y for x, y in zip(row, pivot, strict=True)] for row in rows]

@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rlcourse as rl
-from rlcourse.fast.episodic import exact, graph, policy_iteration
+from rlcourse.fast import graph
+from rlcourse.fast.episodic import exact, policy_iteration
 from rlcourse.storage import matrix
 
 QUIT, SWIM = 0, 1
@@ -161,7 +162,7 @@ def test_a_tiny_gain_is_seen_beside_a_huge_value(there, leaving, either_size):
 def test_a_long_chain_takes_as_few_steps_as_a_short_one():
     def searches(length):
         with (
-            mock.patch.object(graph, "_links", wraps=graph._links) as links,
+            mock.patch.object(graph, "_predecessors", wraps=graph._predecessors) as links,
             mock.patch("numpy.unique", wraps=np.unique) as rounds,
         ):
             result = rl.solve(rl.chain(length, 10, 1), 1)
@@ -175,10 +176,10 @@ def test_a_long_chain_takes_as_few_steps_as_a_short_one():
 def test_numpy_searches_a_graph_as_scipy_does(seed):
     rng = np.random.default_rng(seed)
     sources, targets = rng.integers(30, size=(2, 45))
-    goals = np.arange(30) < 2
-    ours, theirs = (graph.distances(sources, targets, goals, small) for small in (True, False))
+    goals, edges = np.arange(30) < 2, matrix.to_csr(np.eye(30)[targets])
+    ours, theirs = (graph.distances(edges, sources, goals, small) for small in (True, False))
     assert np.array_equal(ours, theirs)
-    ours, theirs = (graph.components(sources, targets, 30, small) for small in (True, False))
+    ours, theirs = (graph.components(edges, sources, small) for small in (True, False))
     assert np.array_equal(ours[:, None] == ours, theirs[:, None] == theirs)
 
 

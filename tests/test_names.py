@@ -153,7 +153,7 @@ PLACE = "State 'home', action 'go': "
         (robot(lambda w: rl.solve(w, 0.9, horizon=2).action("low", 3)), "left must be .* 0 to 2"),
         (robot(lambda w: rl.solve(w, 0.9, horizon=-1)), "horizon must be a whole number"),
         (robot(lambda w: rl.evaluate(w, rl.solve(w, 1, horizon=2).action, 1)), "not one policy"),
-        (robot(lambda w: rl.episode(w, rl.solve(w, 1, horizon=2), 0)), "not one policy"),
+        (robot(lambda w: rl.long_run(w, rl.solve(w, 1, horizon=2))), "not one policy"),
         (robot(lambda w: w.outcomes("high", "wait")), "number_of"),
         (robot(lambda w: rl.evaluate(w, lambda s: "wait", 0.9)), "'low' .* action 'wait'"),
         (robot(lambda w: rl.evaluate(w, {"high": "wait"}, 0.9)), "no action for state 'low'"),

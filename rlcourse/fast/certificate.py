@@ -3,17 +3,16 @@
 The Bellman operator T is a gamma-contraction, so for any V, however it was found,
 
     max |V - V*|  <=  max |TV - V| / (1 - gamma).
+
+T is that of the world in which each move's probabilities are scaled to sum to exactly 1.
 """
 
-from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from rlcourse.fast.bellman_operator import BellmanOperator
-from rlcourse.storage.matrix import CSR, UniqueRows
-from rlcourse.storage.model import largest
 from rlcourse.storage.outcomes import EPSILON
 
 UNIT = EPSILON / 2  # the most relative error that one arithmetic operation makes
@@ -52,7 +51,8 @@ def certify(bellman: BellmanOperator, V: np.ndarray) -> Certificate:
 def backup_rounding(bellman: BellmanOperator, size: float) -> float:
     """The most that rounding can add to one backup, when no value is larger than `size`."""
     # A sum of n products is wrong by at most n units. Only a best action's sum matters.
-    return (bellman.world.max_outcomes + 4) * UNIT * size + _reward_rounding(bellman, size)
+    relative = (bellman.world.max_outcomes + 4) * UNIT + bellman.world.sum_error
+    return relative * size + reward_rounding(bellman, size)
 
 
 def contraction_gap(bellman: BellmanOperator) -> float:
@@ -61,62 +61,7 @@ def contraction_gap(bellman: BellmanOperator) -> float:
     return (1 - gamma) * (1 - 8 * UNIT) - gamma * 3 * bellman.world.max_outcomes * UNIT
 
 
-def split_for_refinement(
-    bellman: BellmanOperator, found: Certificate
-) -> tuple[np.ndarray, BellmanOperator, float]:
-    """Iterative refinement: write V* as `base`, near the values found, plus a small remainder.
-
-    The remainder is the fixed point of `rest`, whose rewards are Q(s, a) - base(s). Its values are
-    tiny, and so is their rounding. Returns base, rest, and the most error that the split adds.
-    """
-    world, gamma, V = bellman.world, bellman.gamma, found.values
-    # Each Q is within the bound of Q*, so a move that is far behind can't be optimal.
-    rows = np.flatnonzero(lowest_tie(found.best, V) - 4 * found.bound <= found.Q)
-    # An array is quicker, but unless it is the given chances themselves, some may have been added.
-    P, given = bellman.P, world.given_P
-    is_array = isinstance(P, np.ndarray)
-    as_given = is_array and isinstance(given, CSR) and np.may_share_memory(P, given.data)
-    contending = P[rows] if as_given else given[rows]
-    # With 26 bits each in the values and the probabilities, the large sum is exact.
-    size = float(np.abs(V).max())
-    grain = 2.0 ** max(np.frexp(size)[1] - 26, -900)
-    base = np.round(V / grain) * grain
-    large, small = _product_in_two_parts(contending, base)
-    gain = (large - base[rows % len(V)]) - (1 - gamma) * large + gamma * small
-    rewards = np.full(len(bellman.rewards), -np.inf)
-    rewards[rows] = bellman.rewards[rows] + gain
-    rest = replace(bellman, rewards=rewards, largest_reward=largest(rewards), cancelled_reward=0)
-    if is_array:  # skip the long rows of moves that are ruled out
-        inverse = np.zeros(len(rewards), np.intp)
-        inverse[rows] = np.arange(len(rows))
-        rest = replace(rest, P=UniqueRows(contending if as_given else P[rows], inverse))
-
-    size += grain
-    rounding = UNIT * (
-        8 * (1 - gamma) * size + (world.max_outcomes + 8) * world.max_outcomes * grain
-    )
-    # The huge cost that stands for "forbidden" in many a model is no part of these moves.
-    contenders = replace(bellman, largest_reward=largest(bellman.rewards[rows]))
-    rounding += _reward_rounding(contenders, size)
-    return base, rest, rounding / contraction_gap(bellman) + EPSILON * size
-
-
-def _product_in_two_parts(P: Any, x: np.ndarray) -> np.ndarray:
-    """P @ x from the first 26 bits of each probability, and from the bits that are left."""
-    if isinstance(P, UniqueRows):
-        return _product_in_two_parts(P.unique, x)[:, P.inverse]
-    if isinstance(P, np.ndarray) and len(P) > 32:  # a few rows at a time stay in the cache
-        return np.hstack([_product_in_two_parts(P[i : i + 32], x) for i in range(0, len(P), 32)])
-    entries = P if isinstance(P, np.ndarray) else P.data
-    part = entries + 2**26
-    part -= 2**26
-    matrix = part if isinstance(P, np.ndarray) else replace(P, data=part)
-    large = matrix @ x
-    np.subtract(entries, part, out=part)
-    return np.array([large, matrix @ x])
-
-
-def _reward_rounding(bellman: BellmanOperator, size: float) -> float:
+def reward_rounding(bellman: BellmanOperator, size: float) -> float:
     """The error in a best action's expected reward, when no value is larger than `size`."""
     reward = min(bellman.largest_reward, 2 * size) + bellman.cancelled_reward / 3
-    return UNIT * (3 * bellman.world.reward_terms + 8) * reward + UNDERFLOW
+    return UNIT * (4 * bellman.world.reward_terms + 8) * reward + UNDERFLOW

@@ -7,19 +7,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlcourse.fast.bellman_operator import BellmanOperator, first_true
+from rlcourse.fast.bellman_operator import BellmanOperator
 from rlcourse.fast.certificate import (
     UNDERFLOW,
     Certificate,
     certify,
     contraction_gap,
     lowest_tie,
-    split_for_refinement,
 )
 from rlcourse.fast.methods import proposals
 from rlcourse.fast.progress_bar import ProgressBar
+from rlcourse.fast.refinement import split
+from rlcourse.fast.ties import greedy_toward_end
 from rlcourse.messages import say
 from rlcourse.storage.model import StoredModel
+from rlcourse.storage.outcomes import EPSILON
 
 LARGEST_VALUE = 1e300
 SPARE_ROUNDS = 2_000  # beside one for each state, which is what a long chain may need
@@ -32,9 +34,12 @@ class Estimate(NamedTuple):
     bound: float
     proof: Certificate
 
-    def greedy_policy(self) -> np.ndarray:
-        """For each state, the first action whose Q-value is the best, rounding aside."""
-        return first_true(lowest_tie(self.proof.best, self.proof.values) <= self.proof.Q)
+    def greedy_policy(self, world: StoredModel, gamma: float, tol: float) -> np.ndarray:
+        """For each state the first best action, or a tied one if that heads for the end."""
+        Q, lowest = self.proof.Q, lowest_tie(self.proof.best, self.proof.values)
+        # The values can't tell apart actions this near, and taking either costs less than `tol`.
+        slack = min(2 * self.bound, (tol - self.bound) * (1 - gamma))
+        return greedy_toward_end(world, self.values, lowest <= Q, lowest - slack <= Q)
 
 
 def estimates(world: StoredModel, gamma: float, tol: float) -> Iterator[Estimate]:
@@ -46,7 +51,8 @@ def estimates(world: StoredModel, gamma: float, tol: float) -> Iterator[Estimate
         raise ValueError(say("solve.overflow", reward=world.largest_reward))
     last = yield from _until_stalled(bellman, tol)
     # Rounding is in the way, so solve again for the small part that is left.
-    base, rest, floor = split_for_refinement(bellman, last.proof)
+    base, rest, rounding = split(bellman, last.values, last.proof.Q, last.bound)
+    floor = rounding / contraction_gap(bellman) + EPSILON * float(np.abs(base).max())
     if floor < tol:
         nearly = certify(rest, last.values - base)  # often this is good enough already
         yield Estimate(base + nearly.values, floor + nearly.bound, nearly)

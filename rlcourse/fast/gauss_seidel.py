@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rlcourse.fast import graph
 from rlcourse.fast.bellman_operator import BellmanOperator
 from rlcourse.fast.preconditioners import eliminate_self_loops
 from rlcourse.storage.lookahead import lookahead
@@ -36,29 +37,12 @@ def sweep_blocks(blocks: list[Block], V: np.ndarray) -> np.ndarray:
 
 def distances(bellman: BellmanOperator, gain: np.ndarray, reach: int) -> np.ndarray:
     """The fewest moves from each state to one whose gain is near the largest; 0 past `reach`."""
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import breadth_first_order
-
     world, P = bellman.world, bellman.P
-    n = world.n_states
-    into = csr_array((np.ones(len(P.indices), bool), P.indices, P.indptr), P.shape).tocsc()
-    gain = np.where(np.diff(into.indptr) > world.n_actions * world.absorbing, gain, -np.inf)
-    # Search backwards from an extra state, number n, that all those states lead to.
-    sources = np.flatnonzero(gain >= gain.max() / 2).astype(into.indices.dtype)
-    before = np.concatenate([into.indices, sources])
-    before -= before // n * n
-    indptr = np.append(into.indptr, before.dtype.type(len(before)))
-    graph = csr_array((np.broadcast_to(1.0, len(before)), before, indptr), (n + 1, n + 1))
-    order, parent = breadth_first_order(graph, n)
-
-    # The children of the first k states in that order are the next ones in it.
-    children = np.cumsum(np.bincount(parent[order[1:]], minlength=n + 1)[order])
-    ends = [0]
-    while ends[-1] < len(order) - 1 and len(ends) <= reach + 1:
-        ends.append(children.item(ends[-1]))
-    distance = np.zeros(n, int)
-    distance[order[1 : ends[-1] + 1]] = np.repeat(np.arange(len(ends) - 1), np.diff(ends))
-    return distance
+    entered = np.bincount(P.indices, minlength=world.n_states) > world.n_actions * world.absorbing
+    gain = np.where(entered, gain, -np.inf)
+    source = np.tile(np.arange(world.n_states, dtype=np.int32), world.n_actions)
+    distance = graph.distances(P, source, gain >= gain.max() / 2, world.small)
+    return np.where(distance <= reach, distance, 0).astype(int)
 
 
 def make_blocks(bellman: BellmanOperator, distance: np.ndarray) -> list[Block]:

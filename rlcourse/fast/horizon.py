@@ -5,10 +5,11 @@ import numpy as np
 from rlcourse import validate
 from rlcourse.fast.bellman_operator import BellmanOperator, Sweep
 from rlcourse.fast.certificate import backup_rounding
+from rlcourse.fast.refinement import split
 from rlcourse.messages import say
 from rlcourse.storage.lookahead import lookahead
 from rlcourse.storage.model import StoredModel
-from rlcourse.storage.outcomes import starts
+from rlcourse.storage.outcomes import EPSILON, starts
 
 LONGEST_HORIZON = 1_000_000
 MOST_VALUES = 200_000_000
@@ -37,13 +38,33 @@ def quick_sweep(world: StoredModel, gamma: float) -> Sweep:
     return lambda V: np.maximum.reduceat(lookahead(rewards, P, gamma * V, 1), first)
 
 
-def rounding_bound(world: StoredModel, tables: np.ndarray, gamma: float, tol: float) -> float:
-    """A bound on the rounding error of `tables`. Raises ValueError if it is above `tol`."""
-    size = float(max(tables.max(), -tables.min()))
+def within_tolerance(
+    world: StoredModel, tables: np.ndarray, gamma: float, tol: float
+) -> tuple[np.ndarray, float]:
+    """The tables of backward induction, refined if need be, and a bound on their rounding error.
+
+    Raises ValueError if no bound is within `tol`.
+    """
+    bellman, size = BellmanOperator.of(world, gamma), float(max(tables.max(), -tables.min()))
     carried = float((gamma ** np.arange(len(tables) - 1)).sum())
-    bound = (
-        1.01 * carried * backup_rounding(BellmanOperator.of(world, gamma), size)
-    )  # rows may sum to a hair over 1
+    bound = 1.01 * carried * backup_rounding(bellman, size)
+    if bound > tol > EPSILON * size:
+        bound = min(bound, _refine(bellman, tables, bound) + EPSILON * size)
     if bound > tol:
         raise ValueError(say("solve.tol_too_small", tol=tol, gamma=gamma, size=size, floor=bound))
+    return tables, bound
+
+
+def _refine(bellman: BellmanOperator, tables: np.ndarray, error: float) -> float:
+    """Make the tables again, in place, carrying twice the digits. Returns their rounding error."""
+    low, bound = np.zeros(tables.shape[1]), 0.0  # `low` holds the digits that a table can't
+    for left in range(1, len(tables)):
+        V = tables[left - 1]
+        base, rest, rounding = split(bellman, V, bellman.q_values(V), error)
+        before = (V - base) + low
+        after = np.maximum.reduce(rest.q_values(before))
+        tables[left] = base + after
+        low = after - (tables[left] - base)
+        rounding += backup_rounding(rest, float(np.abs(before).max() + np.abs(after).max()))
+        bound = max(bound, bellman.gamma * bound + 1.01 * rounding)
     return bound

@@ -16,6 +16,7 @@ class MatrixForm(NamedTuple):
 
     P: Any
     rewards: np.ndarray
+    sum_miss: float = np.inf  # the most by which a computed row sum misses 1, if that is known
 
     def checked(self, names: Names) -> "MatrixForm":
         """The same world in standard form, or a ValueError. A forbidden move gets an empty row."""
@@ -33,7 +34,7 @@ class MatrixForm(NamedTuple):
                     scale = np.ones(len(sums))
                     scale[rough] = sums[rough]
                     P = replace(P, data=P.data / np.repeat(scale, P.counts))
-                return MatrixForm(P, self.rewards)
+                return MatrixForm(P, self.rewards, float(miss.max(initial=0)))
         table = outcomes.checked(self.table(), names)  # this finds the fault, and says where it is
         return MatrixForm.of(table, P.width, self.rewards)
 

@@ -10,7 +10,7 @@ from rlcourse.storage import matrix
 from rlcourse.storage.frozen import read_only
 from rlcourse.storage.matrix_form import MatrixForm
 from rlcourse.storage.names import Names
-from rlcourse.storage.outcomes import Outcomes, checked
+from rlcourse.storage.outcomes import EPSILON, Outcomes, checked
 from rlcourse.storage.unique_rows import deduplicate_rows
 
 SMALL_ENTRIES = 30_000_000
@@ -43,9 +43,11 @@ class StoredModel:
 
         # Facts from which `solve` picks its method and bounds its rounding.
         self.max_outcomes = int(form.P.counts.max())
-        self.reward_terms = (
-            0 if isinstance(rules, MatrixForm) else self.max_outcomes
-        )  # added up to find each
+        # Each expected reward is a sum of at most this many terms.
+        self.reward_terms = 0 if isinstance(rules, MatrixForm) else self.max_outcomes
+        # The exact sum of a move's probabilities is this near to 1.
+        summing = self.max_outcomes * EPSILON / 2
+        self.sum_error = min(form.sum_miss, 2 * summing) + summing
         self.largest_reward = largest(form.rewards)
         self.absorbing = read_only(form.absorbing())
         self.continuing = not (self.can_end or self.absorbing.any())

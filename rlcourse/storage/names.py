@@ -1,11 +1,18 @@
 """What the user calls each state and action. Inside the package they are numbers."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Sequence, Set
 from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
 from functools import cached_property
+from itertools import count
 from textwrap import shorten
+from typing import Any
 
 from rlcourse.messages import say
+
+_FRACTIONS: Any = (float, Fraction, Decimal)
 
 
 @dataclass(frozen=True)
@@ -23,14 +30,25 @@ class Names:
         return not isinstance(self.states, range)
 
     def number_of(self, state: Hashable) -> int:
-        """The number of the state with this name."""
+        """The number of the state with this name, or with one that differs by rounding alone."""
         try:
-            return self._numbers[state] if self.given else self.states.index(state)
-        except (KeyError, TypeError, ValueError):
-            first = ", ".join(map(written, self.states[:4]))
-            raise ValueError(
-                say("model.unknown_state", state=written(state), first=first)
-            ) from None
+            found = self._states.find(state) if self.given else [self.states.index(state)]
+        except (TypeError, ValueError):
+            found = []
+        if len(found) == 1:
+            return found[0]
+        if found:
+            alike = ", ".join(map(self.state, found[:4]))
+            raise ValueError(say("model.several_states", state=written(state), alike=alike))
+        first = ", ".join(map(written, self.states[:4]))
+        raise ValueError(say("model.unknown_state", state=written(state), first=first))
+
+    def action_numbers(self, action: object) -> list[int]:
+        """The numbers of the actions that this name may mean, of which a state allows one."""
+        try:
+            return self._actions.find(action) + self._actions.find_nearly(action)
+        except TypeError:  # it can't be hashed
+            return []
 
     def refuse_names(self, *numbers: object) -> None:
         """Explain, if a name was given where a number belongs."""
@@ -47,8 +65,43 @@ class Names:
         return written(self.actions[number])
 
     @cached_property
-    def _numbers(self) -> dict[Hashable, int]:
-        return {state: number for number, state in enumerate(self.states)}
+    def _states(self) -> "Index":
+        return Index(self.states)
+
+    @cached_property
+    def _actions(self) -> "Index":
+        return Index(self.actions)
+
+
+class Index:
+    """Finds a name's place in a list. To it, 0.3 is 0.1 + 0.2, unless the list has a 0.3."""
+
+    def __init__(self, names: Sequence[Hashable]) -> None:
+        self.names, self._places = names, dict(zip(names, count()))
+
+    def find(self, name: Any) -> list[int]:
+        """The place of this name, or else the places of those that are nearly equal to it."""
+        return [self._places[name]] if name in self._places else self.find_nearly(name)
+
+    def find_nearly(self, name: Any) -> list[int]:
+        """The places of the names that equal this one when both are rounded."""
+        return self._rounded_places.get(rounded(name), [])
+
+    @cached_property
+    def _rounded_places(self) -> dict[Hashable, list[int]]:
+        places = defaultdict(list)
+        for place, name in enumerate(self.names):
+            places[rounded(name)].append(place)
+        return places
+
+
+def rounded(name: Any, digits: int = 12) -> Any:
+    """The name with each fraction in it rounded: to 12 digits, or if it is below 1, 12 places."""
+    if isinstance(name, tuple):
+        return tuple(rounded(part, digits) for part in name)
+    if isinstance(name, _FRACTIONS) and abs(name) < 1e15 and name != int(name):
+        return round(float(name), digits - len(str(int(abs(name))).lstrip("0")))
+    return name
 
 
 def written(name: object) -> str:

@@ -1,7 +1,6 @@
 """Read a policy, however it is written, and find the moves that it makes."""
 
 from collections.abc import Callable, Hashable, Mapping
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ from numpy.typing import ArrayLike
 from rlcourse import validate
 from rlcourse.messages import say
 from rlcourse.storage.model import StoredModel
-from rlcourse.storage.names import written
+from rlcourse.storage.names import rounded, written
 from rlcourse.storage.outcomes import SUM_SLACK, Outcomes, starts
 
 Policy = ArrayLike | Mapping[Any, Any] | Callable[[Any], Hashable]
@@ -48,18 +47,41 @@ def moves_of(model: StoredModel, policy: Policy) -> tuple[StoredModel, np.ndarra
     return StoredModel(model.n_states, mixed, model.names), np.arange(model.n_states)
 
 
-def chooser(model: StoredModel, policy: Policy, rng: np.random.Generator) -> Callable[[int], int]:
-    """A function from a state's number to an action's. A rule is asked only about states met."""
+def chooser(model: StoredModel, policy: Any, rng: np.random.Generator) -> Callable[[int, int], int]:
+    """A function from a state's number, and the moves played so far, to an action's number.
+
+    A rule is asked only about the states that are met.
+    """
+    if is_plan(policy):
+        return lambda state, played: _ask(model, after_moves(policy, played).action, state)
     if _is_rule(policy):
-        return partial(_ask, model, policy)
+        return lambda state, _: _ask(model, policy, state)
     table = read_policy(model, policy)
     if table.ndim == 1:
-        return table.item
-    return lambda state: int(rng.choice(model.n_actions, p=table[state]))
+        return lambda state, _: table.item(state)
+    return lambda state, _: int(rng.choice(model.n_actions, p=table[state]))
+
+
+def is_plan(policy: object) -> bool:
+    """Whether this is a `Plan`, asked without importing it from the layer above."""
+    return hasattr(policy, "tables")
+
+
+def after_moves(plan: Any, played: int) -> Any:
+    """The rest of a plan, once this many of its moves are played."""
+    return plan.at(len(plan.tables) - 1 - played)
+
+
+def moves_to_play(policy: Any, name: str, limit: object, default: int) -> int:
+    """The caller's `limit`, or else the default. A plan lasts to its deadline, and no longer."""
+    if not is_plan(policy):
+        return default if limit is None else validate.whole(name, limit, 0)
+    deadline = len(policy.tables) - 1
+    return deadline if limit is None else min(validate.whole(name, limit, 0), deadline)
 
 
 def _is_rule(policy: Policy) -> bool:
-    if hasattr(getattr(policy, "__self__", policy), "tables"):  # a Plan, or its `action`
+    if is_plan(getattr(policy, "__self__", policy)):  # a plan, or its `action`
         raise ValueError(say("model.plan_for_policy"))
     return callable(policy) or isinstance(policy, Mapping)
 
@@ -70,12 +92,19 @@ def _ask(model: StoredModel, rule: Any, number: int) -> int:
     if model.terminal[number]:
         return int(allowed.argmax())
     state = names.states[number]
-    if not callable(rule) and state not in rule:
-        raise ValueError(say("model.no_choice", state=written(state)))
-    action = rule(state) if callable(rule) else rule[state]
-    if action not in names.actions or not allowed[chosen := names.actions.index(action)]:
-        raise ValueError(say("model.forbidden", state=written(state), action=written(action)))
-    return chosen
+    action = rule(state) if callable(rule) else _look_up(rule, state)
+    for chosen in names.action_numbers(action):
+        if allowed[chosen]:
+            return chosen
+    raise ValueError(say("model.forbidden", state=written(state), action=written(action)))
+
+
+def _look_up(rule: Mapping[Any, Any], state: Hashable) -> Hashable:
+    """A dictionary's action for a state. The key 0.3 does for the state 0.1 + 0.2."""
+    for key in (state, rounded(state)):
+        if key in rule:
+            return rule[key]
+    raise ValueError(say("model.no_choice", state=written(state)))
 
 
 def _chances(model: StoredModel, chances: np.ndarray) -> np.ndarray:

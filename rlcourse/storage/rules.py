@@ -1,7 +1,7 @@
 """Read a world whose states and actions have names: from two functions, or from a table."""
 
 from array import array
-from collections import defaultdict
+from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from itertools import chain, count, islice
 from numbers import Real
@@ -11,13 +11,15 @@ import numpy as np
 
 from rlcourse import validate
 from rlcourse.messages import say
-from rlcourse.storage.names import Names, written
+from rlcourse.storage.names import Names, rounded, written
 from rlcourse.storage.outcomes import Outcomes, starts
+from rlcourse.storage.repeatable import RuleWatch
 
 MAX_STATES = 1_000_000
 OUTCOMES_PER_STATE = 5  # the limit on outcomes is this many times the limit on states
 LONGEST_NAME = 10_000  # characters: a state that keeps its whole history soon passes this
 _LARGEST: Any = 1e308
+_NUMPY_SCALARS = (np.number, np.bool_, np.str_)
 
 Actions = Callable[[Any], Iterable[Hashable] | None]
 Results = Callable[[Any, Any], Iterable[Sequence[Any]]]
@@ -31,7 +33,15 @@ def read_rules(start: Hashable, actions: Actions, outcomes: Results, max_states:
         if not callable(rule):
             raise ValueError(say("rules.not_a_function", name=name, value=written(rule)))
     search = _Search([start], validate.whole("max_states", max_states, 1))
-    search.run(actions, outcomes)
+    watch = RuleWatch(actions, outcomes)
+    try:
+        search.run(actions, outcomes)
+    except ValueError:  # random numbers are one way to reach new states for ever
+        watch.refuse_if_random(search.state_of_each_move(), search.move_actions)
+        raise
+    watch.refuse_if_random(search.state_of_each_move(), search.move_actions)
+    for number, alias in search.aliases.items():
+        watch.refuse_if_different(search.states[number], alias)
     return search.result(start)
 
 
@@ -46,11 +56,16 @@ def read_table(table: Any, start: Hashable = None) -> Read:
     if unlisted := search.states[len(listed) :]:
         raise search.refusal_of(unlisted[0], "model.bad_next")
     if start is None:
-        start = 0 if 0 in listed else listed[0]
+        start = 0 if 0 in search.numbers else listed[0]
     n_states, outcomes, first, names = search.result(start)
-    if names.states == tuple(range(n_states)) and names.actions == tuple(range(len(names.actions))):
+    if _are_numbers(names.states) and _are_numbers(names.actions):
         names = Names(range(n_states), range(len(names.actions)), names.without_action)
     return n_states, outcomes, first, names
+
+
+def _are_numbers(names: Sequence[Hashable]) -> bool:
+    """Whether the names are 0, 1, 2, ..."""
+    return names == tuple(range(len(names)))
 
 
 def keys_of(part: Any, *path: Hashable) -> Sequence[Hashable]:
@@ -72,8 +87,11 @@ class _Search:
             raise ValueError(say("rules.unhashable", name=written(first_states[0])))
         self.states = list(first_states)
         self.numbers = {state: number for number, state in enumerate(first_states)}
-        self.action_numbers: dict[Hashable, int] = defaultdict(count().__next__)
-        self.moves: list[int] = []  # three numbers for each: state, action, where its outcomes end
+        self.aliases: dict[int, Hashable] = {}  # another way that a state was written: True for 1
+        # For each move: its state's number, its action's name, and where its outcomes end.
+        self.move_states: list[int] = []
+        self.move_actions: list[Hashable] = []
+        self.move_ends: list[int] = []
         self.probability: list[Any] = []
         self.next_state: list[int] = []
         self.reward: list[Any] = []
@@ -81,9 +99,10 @@ class _Search:
 
     def run(self, actions: Actions, outcomes: Results) -> None:
         """Breadth-first search from the first states. The loop is inlined, for speed."""
-        states, numbers, action_numbers = self.states, self.numbers, self.action_numbers
+        states, numbers = self.states, self.numbers
         probability, next_state, reward = self.probability, self.next_state, self.reward
-        moves, look_at, room = self.moves, 0, self.max_outcomes
+        move_states, move_actions, move_ends = self.move_states, self.move_actions, self.move_ends
+        look_at, room = 0, self.max_outcomes
         for number, state in enumerate(states):  # the list grows as new states are found
             if number >= look_at or len(states) > self.max_states:
                 self._require_an_end()
@@ -115,13 +134,17 @@ class _Search:
                             if known is None:
                                 known = numbers[after] = len(states)
                                 states.append(after)
+                            elif (type(after) is bool) != (type(states[known]) is bool):
+                                self.aliases[known] = after
                             next_state.append(known)
                             probability.append(p)
                             reward.append(r)
-                    end = len(reward)
-                    moves += number, action_numbers[action], end
+                    hash(action)
                 except (TypeError, ValueError):
                     raise _bad_move(state, action, outcome) from None
+                move_states.append(number)
+                move_actions.append(action)
+                move_ends.append(end := len(reward))
                 if end > room:
                     raise self._endless("rules.too_many_outcomes", room)
 
@@ -156,19 +179,24 @@ class _Search:
             raise ValueError(say("rules.growing_state", limit=LONGEST_NAME, found=len(self.states)))
 
     def _endless(self, key: str, limit: int) -> ValueError:
+        for state in self.states[:-100:-1]:
+            if rounded(state, 6) != rounded(state):  # a long fraction, as interest makes
+                return ValueError(
+                    say("rules.fractions", found=len(self.states), state=written(state))
+                )
         last = ", ".join(map(written, self.states[-4:]))
         return ValueError(say(key, limit=limit, last=last))
+
+    def state_of_each_move(self) -> list[Hashable]:
+        return list(map(self.states.__getitem__, self.move_states))
 
     def refusal_of(self, after: Hashable, key: str) -> ValueError:
         """An error about the first move that leads to this state."""
         return self._refusal(self.next_state.index(self.numbers[after]), key, after)
 
     def _refusal(self, outcome: int, key: str, value: object) -> ValueError:
-        move = 3 * int(np.searchsorted(self.moves[2::3], outcome, side="right"))
-        state, action = (
-            self.states[self.moves[move]],
-            list(self.action_numbers)[self.moves[move + 1]],
-        )
+        move = bisect_right(self.move_ends, outcome)
+        state, action = self.states[self.move_states[move]], self.move_actions[move]
         return ValueError(
             say(key, state=written(state), action=written(action), value=written(value))
         )
@@ -182,17 +210,45 @@ class _Search:
                     raise self._refusal(at, "rules.not_a_number", value) from None
             raise
 
+    def _refuse_equal_actions(
+        self, names: list[Hashable], action: np.ndarray, state: np.ndarray
+    ) -> None:
+        """Refuse a state with two actions that Python takes for one, as 1 and True, if they differ.
+
+        Move m takes the action names[action[m]] in state[m].
+        """
+        places = {name: number for number, name in enumerate(names)}
+        equal = np.array([places[name] for name in names], np.intp)
+        pairs = equal[action] * len(self.states) + state
+        order = np.argsort(pairs, kind="stable")
+        for at in np.flatnonzero(np.diff(pairs[order]) == 0):
+            one, other = order[at : at + 2]
+            if self._written_down(one) != self._written_down(other):
+                a, b = (written(self.move_actions[move]) for move in (one, other))
+                place = written(self.states[state[one]])
+                raise ValueError(say("rules.equal_actions", state=place, one=a, other=b))
+
+    def _written_down(self, move: int) -> list[Any]:
+        """The outcomes of the move with this number."""
+        begin, end = self.move_ends[move - 1] if move else 0, self.move_ends[move]
+        return [
+            (self.probability[at], self.next_state[at], self.reward[at], at in self.endings)
+            for at in range(begin, end)
+        ]
+
     def result(self, start: Hashable) -> Read:
         """Lay the lists out as arrays, with a row for every state and action."""
         for at, name in self.endings.items():
             self.next_state[at] = self.numbers.setdefault(name, len(self.numbers))
         states, new_state = _in_order(list(self.numbers))
-        actions, new_action = _in_order(list(self.action_numbers) or [None])
+        action_names, action = _numbered(self.move_actions)
+        actions, new_action = _in_order(action_names or [None])
         S, A = len(states), len(actions)
         if S * A > validate.MAX_OUTCOMES:
             raise ValueError(say("rules.too_many_actions", states=S, actions=A))
 
-        state, action, end = np.array(array("i", self.moves)).reshape(-1, 3).T
+        state, end = np.array(array("i", self.move_states)), np.array(array("i", self.move_ends))
+        self._refuse_equal_actions(action_names, action, state)
         over = np.ones(S, bool)
         over[new_state[state]] = False
         after = new_state[np.array(array("i", self.next_state))]
@@ -203,9 +259,21 @@ class _Search:
             first, self._numbers(self.probability), after, self._numbers(self.reward), done
         )
         names = Names(states, actions, frozenset(np.flatnonzero(over).tolist()))
-        first_state = states.index(start) if start in states else names.number_of(start)
+        listed = _is_hashable(start) and start in self.numbers
+        first_state = int(new_state[self.numbers[start]]) if listed else names.number_of(start)
         rows = new_action[action] * S + new_state[state]
         return S, _with_every_row(found, rows, over, A), first_state, names
+
+
+def _numbered(actions: list[Hashable]) -> tuple[list[Hashable], np.ndarray]:
+    """The different names, and the number of each action's. True and 1 are different names."""
+    keys: list[Any] = actions
+    kinds = set(map(type, actions))
+    if bool in kinds and len(kinds) > 1:
+        keys = [(action, type(action) is bool) for action in actions]
+    numbers = dict(zip(dict.fromkeys(keys), count()))
+    found = np.array(array("i", map(numbers.__getitem__, keys)))
+    return [key if keys is actions else key[0] for key in numbers], found
 
 
 def _placed(error: Exception, function: str, *arguments: Hashable) -> Exception:
@@ -234,6 +302,9 @@ def _in_order(names: list[Any]) -> tuple[tuple[Hashable, ...], np.ndarray]:
     """
     order: Sequence[int] = range(len(names))
     kinds = set(map(type, names))
+    if any(issubclass(kind, _NUMPY_SCALARS) for kind in kinds):  # they can't be compared to tuples
+        names = [name.item() if isinstance(name, _NUMPY_SCALARS) else name for name in names]
+        kinds = set(map(type, names))
     for sortable in (Real, tuple):
         if wanted := {kind for kind in kinds if issubclass(kind, sortable)}:
             alike = [i for i in order if type(names[i]) in wanted] if kinds - wanted else order

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from rlcourse.bank.source import Source
+from rlcourse.bellman import greedy
 from rlcourse.checks.exercise import Case
 from rlcourse.checks.mistake import ENDLESS, Swap
 from rlcourse.mdp import MDP
@@ -25,7 +26,8 @@ def cases(rng: Generator) -> Iterator[Case]:
         yield {"world": classic()[0], "policy": np.full(16, action), "start": 1, "limit": 3}
     for height, width in [(2, 3), (2, 3), (3, 3), (3, 4), (4, 5)]:
         world = random_grid(rng, height, width, slip=0)
-        good, aimless = solve(world, GAMMA).policy, rng.integers(4, size=world.n_states)
+        good = greedy(world, solve(world, GAMMA).values, GAMMA)
+        aimless = rng.integers(4, size=world.n_states)
         for policy, limit in [(good, 12), (good, 2), (aimless, int(rng.integers(3, 8)))]:
             start = int(rng.choice(np.flatnonzero(~world.terminal)))
             yield {"world": world, "policy": policy, "start": start, "limit": limit}

@@ -66,7 +66,7 @@ class Choices:
     @cached_property
     def target(self) -> np.ndarray:
         """The state that each outcome leads to. The end of the episode is number `n_states`."""
-        return np.where(self.table.done, self.n_states, self.table.next_state).astype(np.intp)
+        return np.where(self.table.done, self.n_states, self.table.next_state).astype(np.int32)
 
     @cached_property
     def P(self) -> Any:
@@ -75,6 +75,12 @@ class Choices:
     @cached_property
     def solver(self) -> LinearSolver:
         return LinearSolver(gamma=1)
+
+    def edges(self, usable: np.ndarray) -> tuple[matrix.CSR, np.ndarray]:
+        """The graph of the usable choices, as `graph` takes it. Its last node is the end."""
+        kept, table = np.flatnonzero(usable), self.table
+        edges = matrix.CSR(table.indptr, table.probability, self.target, self.n_states + 1)
+        return edges[kept], self.state[kept]
 
     def any(self, outcomes: np.ndarray) -> np.ndarray:
         """Which moves have one of the marked outcomes."""

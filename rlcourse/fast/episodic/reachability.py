@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rlcourse.fast.episodic import graph
+from rlcourse.fast import graph
 from rlcourse.fast.episodic.choices import Choices
 from rlcourse.storage.outcomes import spans, starts
 
@@ -18,8 +18,7 @@ def distances(choices: Choices, usable: np.ndarray, goals: np.ndarray | None = N
     One more entry, the last, is for the end itself.
     """
     marks = np.append(np.zeros(choices.n_states, bool) if goals is None else goals, goals is None)
-    edges = usable[choices.choice]
-    return graph.distances(choices.source[edges], choices.target[edges], marks, choices.small)
+    return graph.distances(*choices.edges(usable), marks, choices.small)
 
 
 def attractor_policy(
@@ -96,6 +95,4 @@ def recurrent_class(choices: Choices, policy: np.ndarray) -> Any:
 
 
 def _components(choices: Choices, usable: np.ndarray) -> np.ndarray:
-    edges = usable[choices.choice]
-    sources, targets = choices.source[edges], choices.target[edges]
-    return graph.components(sources, targets, choices.n_states + 1, choices.small)
+    return graph.components(*choices.edges(usable), choices.small)

@@ -1,0 +1,102 @@
+"""Refuse rules that do not give the same answer each time, as when they draw a random number.
+
+`from_rules` asks about each move once. Such rules would make a different world on every run.
+"""
+
+import pickle
+import random
+import sys
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from rlcourse.messages import say
+from rlcourse.storage.names import written
+
+REPEATS = 8  # pairs of calls to compare, in case the rules use a generator that we can't see
+MOST_COMPARED = 10_000  # of one call's actions or outcomes
+
+
+class RuleWatch:
+    """Made before the rules are first called, it notes the state of their random generators."""
+
+    def __init__(self, actions: Callable[..., Any], outcomes: Callable[..., Any]) -> None:
+        self.actions, self.outcomes = actions, outcomes
+        self.before = self._generator_states()
+
+    def refuse_if_random(self, states: Sequence[Hashable], actions: Sequence[Hashable]) -> None:
+        """Raise ValueError if the rules are random. Move m took actions[m] in states[m]."""
+        drew = self._generator_states() != self.before
+        for k in range(REPEATS if states else 0):
+            move = k * len(states) // REPEATS
+            _require_same_twice("outcomes", self.outcomes, states[move], actions[move])
+            if k % 4 == 0:
+                _require_same_twice("actions", self.actions, states[move])
+        # Rules that set their own seed, or remember their draws, end each pass in the same way.
+        if drew and self._after_a_pass(states, actions) != self._after_a_pass(states, actions):
+            raise ValueError(say("rules.random", advice=say("rules.list_the_outcomes")))
+
+    def refuse_if_different(self, state: Hashable, alias: Hashable) -> None:
+        """Raise ValueError if the rules tell apart two states that are equal, as 1 and True are."""
+        if self._all_about(state) != self._all_about(alias):
+            raise ValueError(say("rules.equal_states", one=written(state), other=written(alias)))
+
+    def _all_about(self, state: Hashable) -> list[Any]:
+        return [(a, _answer(self.outcomes, state, a)) for a in _answer(self.actions, state)]
+
+    def _after_a_pass(self, states: Sequence[Hashable], actions: Sequence[Hashable]) -> list[Any]:
+        for state in dict.fromkeys(states):
+            _answer(self.actions, state)
+        for state, action in zip(states, actions, strict=True):
+            _answer(self.outcomes, state, action)
+        return self._generator_states()
+
+    def _generator_states(self) -> list[Any]:
+        """Those of Python's and NumPy's own generators, and of any that the rules have in scope."""
+        kinds: tuple[type, ...] = (random.Random,)
+        found: list[Any] = [random.getstate()]
+        if numpy_random := sys.modules.get("numpy.random"):
+            kinds += (numpy_random.Generator, numpy_random.RandomState)
+            found.append(_state_of(numpy_random))
+        scope = _in_scope(self.actions, self.outcomes)
+        return found + [_state_of(value) for value in scope if issubclass(type(value), kinds)]
+
+
+def _state_of(generator: Any) -> Any:
+    """Something that changes whenever this generator draws a number."""
+    if isinstance(generator, random.Random):
+        return None if isinstance(generator, random.SystemRandom) else generator.getstate()
+    if hasattr(generator, "get_state"):
+        return pickle.dumps(generator.get_state(legacy=False))
+    return pickle.dumps(generator.bit_generator.state)
+
+
+def _in_scope(*rules: Any) -> list[Any]:
+    """The values that these functions can reach by one name: globals, closures and `self`."""
+    scopes = {id(scope): scope for rule in rules if (scope := getattr(rule, "__globals__", None))}
+    values = [value for scope in scopes.values() for value in scope.values()]
+    for rule in rules:
+        values += getattr(getattr(rule, "__self__", rule), "__dict__", {}).values()
+        values += getattr(rule, "__defaults__", None) or ()
+        for cell in getattr(rule, "__closure__", None) or ():
+            with suppress(ValueError):  # the cell is still empty
+                values.append(cell.cell_contents)
+    return values
+
+
+def _answer(rule: Callable[..., Any], *arguments: Hashable) -> list[Any]:
+    """What a rule gives, as a list."""
+    given = rule(*arguments)
+    return [] if given is None else list(islice(given, MOST_COMPARED))
+
+
+def _require_same_twice(name: str, rule: Callable[..., Any], *arguments: Hashable) -> None:
+    one, other = _answer(rule, *arguments), _answer(rule, *arguments)
+    with suppress(ValueError):  # arrays can't be compared so
+        if one == other:
+            return
+    if sorted(map(repr, one)) != sorted(map(repr, other)):  # the order is free, and NaN is NaN
+        call = f"{name}({', '.join(map(written, arguments))})"
+        found = {"call": call, "one": written(one), "other": written(other)}
+        raise ValueError(say("rules.changing", **found, advice=say("rules.list_the_outcomes")))

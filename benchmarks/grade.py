@@ -75,13 +75,15 @@ def compare(root):
     stock = run(f"nbgrader autograde {NAME}", root)
     run("nbgrader export --to stock.csv", root)
     expected = scores(root / "stock.csv", "student_id")
-    print(f"{'':26}{'seconds':>8}{'CPU':>8}{'speed-up':>10}{'in CPU':>8}")
-    print(f"{'nbgrader autograde':26}{stock[0]:8.1f}{stock[1]:8.1f}")
-    for number, options in enumerate(("", " --jobs 1")):
+    write_class(root / "first", 1)  # the sandbox is fetched and prepared once, and not timed
+    run("rlcourse grade submitted --out out --sandbox wasm", root / "first")
+    print(f"{'':31}{'seconds':>8}{'CPU':>8}{'speed-up':>10}{'in CPU':>8}")
+    print(f"{'nbgrader autograde':31}{stock[0]:8.1f}{stock[1]:8.1f}")
+    for number, options in enumerate(("", " --jobs 1", " --sandbox wasm")):
         ours = run(f"rlcourse grade submitted --out out{number}{options}", root)
         assert scores(root / f"out{number}" / "grades.csv", "student") == expected
         ratios = f"{stock[0] / ours[0]:9.1f}x{stock[1] / ours[1]:7.1f}x"
-        print(f"{'rlcourse grade' + options:26}{ours[0]:8.1f}{ours[1]:8.1f}{ratios}")
+        print(f"{'rlcourse grade' + options:31}{ours[0]:8.1f}{ours[1]:8.1f}{ratios}")
 
 
 def scale(root):

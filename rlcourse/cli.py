@@ -83,7 +83,14 @@ def _parser() -> argparse.ArgumentParser:
         "--timeout", type=float, default=30, metavar="SECONDS", help="For one statement (30)."
     )
     grade.add_argument("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
-    grade.add_argument(
+    confinement = grade.add_mutually_exclusive_group()
+    confinement.add_argument(
+        "--sandbox",
+        choices=("auto", "wasm"),
+        default="auto",
+        help="auto is Landlock where that works, and WebAssembly elsewhere.",
+    )
+    confinement.add_argument(
         "--unconfined", action="store_true", help="Let students' code do anything that you can."
     )
     grade.set_defaults(run=_grade, needs="For --scheduler, run: pip install distributed")
@@ -181,6 +188,7 @@ def _grade(options: argparse.Namespace) -> int:
             jobs=options.jobs,
             scheduler=options.scheduler,
             confined=not options.unconfined,
+            sandbox=options.sandbox,
         )
     except KeyboardInterrupt:
         print("\nStopped. Run the same command to go on from here.", file=sys.stderr, flush=True)

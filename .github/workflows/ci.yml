@@ -38,5 +38,18 @@ jobs:
           python-version: "3.13"
       - run: uv run --no-dev rlcourse start --no-launch
       - run: uv run pytest notebooks solutions tests/test_start.py tests/test_check.py tests/test_solve.py
-      - if: runner.os == 'macOS' # Windows has no sandbox for grading
-        run: uv run pytest tests/grading
+
+  # What an instructor does: grade a class, in the WebAssembly sandbox.
+  instructor:
+    runs-on: ${{ matrix.system }}
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows-latest, macos-latest]
+    steps:
+      - uses: actions/checkout@v6
+      - uses: astral-sh/setup-uv@v7
+        with:
+          python-version: "3.13"
+      - run: uv run --no-dev rlcourse grade solutions/bn --out results
+      - run: uv run pytest --slow tests/grading/test_wasm.py tests/grading/test_wasm_download.py

@@ -73,9 +73,9 @@ class Work:
         return json.dumps(self.document, ensure_ascii=False, indent=1).encode()
 
 
-def marked(work, timeout=10, private=(), confined=True, files=None):
+def marked(work, timeout=10, private=(), confined=True, files=None, wasm=False):
     notebook = replace(recognise(bytes(work)), files=tuple((files or {}).items()))
-    return mark(notebook, Settings(1, timeout, confined, tuple(map(str, private))))
+    return mark(notebook, Settings(1, timeout, confined, tuple(map(str, private)), wasm=wasm))
 
 
 def passed(result):

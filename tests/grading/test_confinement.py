@@ -1,9 +1,9 @@
-"""What a notebook can reach. Every file and server here is the test's own."""
+"""What a notebook can reach under Landlock. Every file and server here is the test's own."""
 
 import os
+import re
 import select
 import socket
-import subprocess
 import sys
 import sysconfig
 from pathlib import Path
@@ -14,8 +14,7 @@ import pytest
 from grading.classroom import ALL, FILE, ROOT, WAVE, Work, folder, linux, marked, passed
 
 from rlcourse import bank
-from rlcourse.commands.grade.run import launcher
-from rlcourse.commands.grade.run.sandbox import CannotConfine
+from rlcourse.commands.grade.run import launcher, sandbox
 from rlcourse.paths import SOURCES
 
 pytestmark = linux
@@ -131,7 +130,7 @@ def test_a_hang_is_stopped_behind_a_launcher(tmp_path, monkeypatch):
     assert (passed(result), [note.key for note in result.notes]) == (ALL, ["stopped.time"])
 
 
-def test_grading_is_refused_where_an_allowed_file_cannot_be_read(tmp_path, monkeypatch):
+def test_landlock_is_not_used_where_an_allowed_file_cannot_be_read(tmp_path, monkeypatch, capsys):
     """As on a shared drive, the rule for one folder is accepted and has no effect."""
     drop = f"""
 import landlockpy
@@ -141,8 +140,8 @@ landlockpy.Ruleset.allow_path = lambda self, path, access: (
 )"""
     monkeypatch.syspath_prepend(folder(tmp_path, {"sitecustomize.py": drop.encode()}))
     monkeypatch.setattr(launcher, "_idle", type(launcher._idle)())
-    with pytest.raises(CannotConfine, match="numpy.*shared drive"):
-        marked(Work())
+    assert not sandbox.landlock_works.__wrapped__()
+    assert re.search("numpy.*shared drive.*WebAssembly", capsys.readouterr().err)
 
 
 PASTES = [
@@ -202,24 +201,6 @@ def test_an_answer_cannot_turn_the_watch_off():
     hides = "def sweep(world, V, gamma):\n    __import__('sys').settrace(None)\n"
     hides += "    rl.solve(world, 0.5)\n    return rl.q_values(world, V, gamma).max(axis=1)"
     assert "sweep" not in passed(marked(Work().write("sweep", hides)))
-
-
-def test_grading_is_refused_where_nothing_can_confine(tmp_path):
-    """The command is run under a filter that hides Landlock, as an old kernel would."""
-    folder(tmp_path, {"class/mita/a.ipynb": Work()})
-    script = """
-import errno, sys, seccompy
-from rlcourse.cli import main
-calls = seccompy.Filter()
-calls.errno("landlock_create_ruleset", errno.ENOSYS)
-calls.load()
-sys.exit(main(["grade", "class", "--out", "out"]))"""
-    run = subprocess.run(
-        [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True
-    )
-    assert run.returncode == 2
-    assert all(way in run.stderr for way in ("WSL", "container", "--unconfined"))
-    assert not (tmp_path / "out" / "grades.csv").exists()
 
 
 def test_no_process_or_scratch_folder_outlives_a_killed_grader(tmp_path):

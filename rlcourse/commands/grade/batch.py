@@ -66,6 +66,7 @@ def grade(
     jobs: int | None = None,
     scheduler: str | None = None,
     confined: bool = True,
+    sandbox: str = "auto",
 ) -> Graded:
     """Grade into `out`. With no paths, only bring its tables and pages up to date."""
     if not 0 < timeout < 1e6 or (jobs is not None and jobs < 1):
@@ -93,7 +94,7 @@ def grade(
         notebooks |= _outdated(ledger, changed)
         files = map(Path.resolve, [*rosters, *masters])
         private = tuple(map(str, [out, ROOT / "solutions", *places, *files]))
-        settings = Settings(seed(out), timeout, confined, private)
+        settings = Settings(seed(out), timeout, confined, private, wasm=sandbox == "wasm")
         if notebooks:
             with _executor(jobs, scheduler) as executor:
                 _mark_all(notebooks, assignments, settings, ledger, executor)
@@ -197,7 +198,7 @@ def _mark_all(
 ) -> None:
     """Run the notebooks that have not been run under these rules. Each result is kept at once."""
     markings = Markings(ledger)
-    limits = [settings.seed, settings.timeout, settings.confined, package_digest()]
+    limits = [settings.seed, settings.timeout, settings.confined, settings.wasm, package_digest()]
     rules = {
         name: digest([*limits, a.master, repr(a.questions)]) for name, a in assignments.items()
     }

@@ -5,7 +5,10 @@ from base64 import b64encode
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from io import BytesIO
 from typing import Any
+
+import numpy as np
 
 from rlcourse import bank
 from rlcourse.checks.exercise import Case, Exercise
@@ -61,4 +64,19 @@ def drawn(key: AnswerKey, name: str, seed: int) -> tuple[list[Case], str]:
 
 def for_student(value: Any) -> str:
     """A pickle, as text. Pickles only ever go to a student's process, never from it."""
-    return b64encode(pickle.dumps(value)).decode()
+    _Pickler(pickled := BytesIO(), protocol=4).dump(value)
+    return b64encode(pickled.getvalue()).decode()
+
+
+class _Pickler(pickle.Pickler):
+    """Sends an array of NumPy's default integers as the receiver's default integers.
+
+    Those have 32 bits in WebAssembly, where `np.bincount` and others refuse 64.
+    """
+
+    def reducer_override(self, value: Any) -> Any:
+        if type(value) is np.ndarray and value.dtype == np.int64:
+            narrow = value.astype(np.int32)
+            if np.array_equal(narrow, value):
+                return np.asarray, (narrow, int)
+        return NotImplemented

@@ -1,11 +1,8 @@
-"""Shut the calling process in, for good, with what the operating system offers."""
+"""Confine the calling process, for good, with Linux's Landlock and seccomp."""
 
-import ctypes
 import errno
-import json
 import os
 import socket
-import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -31,13 +28,8 @@ _CLONE_THREAD = 0x10000
 
 def confine(scratch: Path, private: tuple[str, ...]) -> None:
     """Leave this process Python to read and `scratch` to write, and raise if that did not work."""
-    if sys.platform == "linux":
-        _landlock(scratch, private)
-        _seccomp()
-    elif sys.platform == "darwin":
-        _seatbelt(scratch, private)
-    else:
-        raise OSError(f"there is no way to do it on {sys.platform}")
+    _landlock(scratch, private)
+    _seccomp()
     _test(scratch)
 
 
@@ -60,19 +52,18 @@ def _test(scratch: Path) -> None:
     except OSError as error:
         raise RuntimeError(
             f"{error.filename} is allowed, but cannot be opened. If it is on a shared drive, such "
-            "as /mnt/c in WSL or a Docker Desktop mount, move it to the system's own disk"
+            "as /mnt/c in WSL or a Docker Desktop mount, move it to Linux's own disk"
         ) from None
 
 
 def prepare(private: tuple[str, ...]) -> None:
     """Load once, ahead of any fork, what `confine` needs."""
-    if sys.platform == "linux":
-        import landlockpy
-        import seccompy
+    import landlockpy
+    import seccompy
 
-        landlockpy.supported()
-        seccompy.supported()
-        readable.granted(private)
+    landlockpy.supported()
+    seccompy.supported()
+    readable.granted(private)
 
 
 def _landlock(scratch: Path, private: tuple[str, ...]) -> None:
@@ -126,22 +117,3 @@ def _seccomp() -> None:
     for request in (termios.FIONBIO, termios.FIOCLEX, termios.FIONCLEX):
         calls.allow("ioctl", args={1: request})
     calls.load()
-
-
-def _seatbelt(scratch: Path, private: tuple[str, ...]) -> None:
-    """The macOS sandbox, which `sandbox-exec` applies too. The last rule that matches wins."""
-
-    def under(*paths: Path) -> str:
-        return " ".join(f"(subpath {json.dumps(str(p), ensure_ascii=False)})" for p in paths)
-
-    places = readable.places()
-    hidden = [p for p in map(Path, private) if any(map(p.is_relative_to, places))]
-    profile = f"""(version 1) (deny default)
-        (allow sysctl-read file-read-metadata) (allow signal (target self))
-        (allow file-read* {under(*places)})
-        (deny file-read* {under(scratch, *hidden, *readable.answers())})
-        (allow file-read* file-write* {under(scratch)})
-        (allow file-write-data (literal "/dev/null"))"""
-    error = ctypes.c_char_p()
-    if ctypes.CDLL(None).sandbox_init(profile.encode(), ctypes.c_uint64(0), ctypes.byref(error)):
-        raise OSError(f"sandbox_init failed: {error.value!r}")

@@ -17,6 +17,7 @@ import sys
 import time
 import traceback
 from base64 import b64decode
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
@@ -24,18 +25,17 @@ from types import ModuleType, SimpleNamespace
 from typing import IO, Any
 
 import numpy as np
-import psutil
 from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 import rlcourse
 from rlcourse.checks import counting
-from rlcourse.checks.attempt import FLOOD, attempt
+from rlcourse.checks.attempt import FLOOD, Attempt, attempt
 from rlcourse.checks.exercise import Exercise
 from rlcourse.checks.packing import pack, unpack
 from rlcourse.checks.watch import Watch
-from rlcourse.commands.grade.run.confine import confine
+from rlcourse.commands.grade.run import missing
 from rlcourse.error_advice import advice
 
 _OUTSIDE = (ImportError, OSError, EOFError, UsageError)
@@ -64,23 +64,28 @@ def warm_up() -> None:
     np.random.default_rng(0)
 
 
-def serve(job: dict[str, Any], requests: int, replies: int) -> None:
-    """Confine this process, say whether that worked, then answer requests until there are none."""
+def serve(scratch: str, pid: int, requests: int, replies: int, confine: Callable[[], None]) -> None:
+    """Work in the folder `scratch`, and answer requests until there are none.
+
+    `requests` and `replies` are file descriptors. The first reply holds the process's id, and the
+    error that `confine` raised, if any.
+    """
     with open(requests, "rb") as reader, open(replies, "wb") as writer:  # noqa: PTH123
         kernel = Kernel(reader, writer)
         try:
-            _shut_in(job)
+            _move_into(scratch)
+            confine()
         except Exception as error:
-            return kernel.reply([os.getpid(), f"{type(error).__name__}: {error}"])
-        kernel.reply([os.getpid(), ""])
+            return kernel.reply([pid, f"{type(error).__name__}: {error}"])
+        kernel.reply([pid, ""])
         for line in reader:
             name, *arguments = json.loads(line)
             kernel.reply(getattr(kernel, name)(*arguments))
     return None
 
 
-def _shut_in(job: dict[str, Any]) -> None:
-    scratch = job["scratch"]
+def _move_into(scratch: str) -> None:
+    """Make `scratch` the working, home and temporary folder, and close the standard streams."""
     os.chdir(scratch)
     os.environ.pop("PYTHONPATH", None)
     os.environ.pop("LD_LIBRARY_PATH", None)
@@ -94,17 +99,6 @@ def _shut_in(job: dict[str, Any]) -> None:
     for descriptor in range(3):
         os.dup2(nowhere, descriptor)
     os.close(nowhere)
-    if sys.platform != "win32":
-        import resource
-
-        limits = {resource.RLIMIT_CORE: 0, resource.RLIMIT_FSIZE: job["disk"]}
-        limits[resource.RLIMIT_NOFILE] = 64
-        if sys.platform == "linux":
-            limits[resource.RLIMIT_AS] = psutil.Process().memory_info().vms + job["memory"]
-        for kind, limit in limits.items():
-            resource.setrlimit(kind, (limit, limit))
-    if job["confined"]:
-        confine(Path(scratch), tuple(job["private"]))
 
 
 class Kernel:
@@ -124,6 +118,7 @@ class Kernel:
         vars(sys)["settrace"] = _nothing  # or an answer could turn the watch off
         vars(rlcourse).update(dict.fromkeys(_SKIPPED, _nothing), last_case=_skip_statement)
         vars(rlcourse)["handout"] = lambda *_: SimpleNamespace(show=_nothing)
+        sys.meta_path.append(missing.PlottingFinder())
         random.seed(0)  # so that a notebook which draws random numbers scores the same each time
         np.random.seed(0)
         vars(np.random.bit_generator)["randbits"] = random.Random(0).getrandbits
@@ -181,6 +176,9 @@ class Kernel:
             pass
         except BaseException as error:
             reply = {**_describe(error), "outside": _is_outside(error)}
+            if isinstance(error, ModuleNotFoundError):
+                stand_ins = missing.finish_import(self.statements[number], self.names)
+                self.names.update({n: s for n, s in stand_ins.items() if n not in self.exercises})
         defined = [name for name in self.exercises if self._is_new(name)]
         self.answers.update({name: self.names[name] for name in defined})
         return {**reply, "defined": defined, "displaced": bool(self._displaced())}
@@ -196,7 +194,10 @@ class Kernel:
             ask = {helper: partial(self._borrow, helper, list(case.values())) for helper in lent}
             loans = {h: counting.stand_in(self.answers[h], ask[h]) for h in lent}
             with self.shell.builtin_trap, counting.swapped(counting.globals_of(answer), loans):
-                tried = attempt(self.exercises[name], answer, [case], seconds)[0]
+                try:
+                    tried = attempt(self.exercises[name], answer, [case], seconds)[0]
+                except ModuleNotFoundError as error:  # the answer holds a stand-in
+                    tried = Attempt(problem="error", detail=_describe(error)["error"])
             self.reply(vars(tried))
             if tried.problem in ("blank", "endless", "flooded"):
                 break
@@ -259,6 +260,7 @@ def _is_outside(error: BaseException) -> bool:
     ]
     return (
         isinstance(error, _OUTSIDE)
+        or bool(missing.WASM_ERRORS.match(f"{type(error).__name__}: {error}"))
         or frames[-1] in ("os", "IPython.core.magics.execution")  # os.environ[...], or %run
         or (isinstance(error, AttributeError) and str(error).startswith("module "))
     )

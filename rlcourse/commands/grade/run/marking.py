@@ -24,15 +24,17 @@ from rlcourse.commands.grade.masters import master_key
 from rlcourse.commands.grade.notes import Note, Ungradable
 from rlcourse.commands.grade.run import readable, written
 from rlcourse.commands.grade.run.answer_key import course_key
+from rlcourse.commands.grade.run.missing import WASM_ERRORS
 from rlcourse.commands.grade.run.reading import Reading
 from rlcourse.commands.grade.run.sandbox import Settings
+from rlcourse.commands.grade.run.wasm import guest
 from rlcourse.commands.solution_regions import defines
 from rlcourse.messages import say, speaking
 
 MAX_WRITTEN = 100_000
 _OUTSIDE = re.compile(
-    r"ModuleNotFound|ImportError|PermissionError|FileNotFound|EOFError|AttributeError: module "
-    r"|KeyError: '[A-Z][A-Z_]+'"  # a name in os.environ
+    r"ModuleNotFound|ImportError|PermissionError|FileNotFound|EOFError|OSError"
+    r"|AttributeError: module |KeyError: '[A-Z][A-Z_]+'"  # a name in os.environ
 )
 _BANK = re.compile(r"rlcourse[./\\]bank\b|'rlcourse[\w.]*'.*'bank'|'bank' from 'rlcourse")
 _SYNTAX = re.compile("SyntaxError|IndentationError|TabError")
@@ -159,7 +161,7 @@ class _Marker:
             self.notes.append(Note("not_run.two_values", about=name, code=code))
         elif self._drew_other_numbers(name):
             self.notes.append(Note("outside.drill", about=name, code=code))
-        elif _OUTSIDE.match(error):
+        elif _OUTSIDE.match(error) or WASM_ERRORS.match(error):
             self.notes.append(Note("outside.needed", _without_paths(error), name, code))
         elif verdict.status == "blank" and reading.failures and (file := self._file_with(name)):
             self.notes.append(Note("not_run.file", file[0], name, file[1]))
@@ -291,6 +293,7 @@ def _without_paths(text: str) -> str:
 @cache
 def _folders() -> re.Pattern[str]:
     folders = {*sys.path, sys.prefix, sys.base_prefix, readable.PACKAGE.parent, Path.home()}
+    folders |= set(guest.FOLDERS)
     named = sorted((str(f) for f in folders if len(Path(str(f)).parts) > 1), key=len, reverse=True)
     scratch = re.escape(str(Path(tempfile.gettempdir()).resolve() / "rlcourse-")) + r"\w+"
     return re.compile(rf"(?:{'|'.join([scratch, *map(re.escape, named)])})(?!\w)[/\\]?")

@@ -11,7 +11,7 @@ from rlcourse.paths import SOURCES
 PACKAGE = Path(__file__).resolve().parents[3]
 _SYSTEM = (
     *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"),
-    *("/System/Library", "/dev/null", "/dev/urandom"),
+    *("/dev/null", "/dev/urandom"),
 )
 _PLACES_OF_COPIES = (
     "",  # a second install, a wheel or a source archive

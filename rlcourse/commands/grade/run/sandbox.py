@@ -2,19 +2,23 @@
 
 import json
 import os
+import sys
 import tempfile
 import threading
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import psutil
+from tqdm import tqdm
 
 from rlcourse.commands.grade.run import launcher
+from rlcourse.commands.grade.run.wasm.guest import SLOWDOWN
 
 MAX_MEMORY = 2_000_000_000
 MAX_DISK = 100_000_000
@@ -35,6 +39,8 @@ class Settings:
     """Paths that stay unreadable even if they lie among Python's own files."""
     master: str = ""
     """The text of the assignment's master, if it has one. It never reaches a student's process."""
+    wasm: bool = False
+    """Whether to use the WebAssembly sandbox even where Landlock works."""
 
 
 class Stopped(Exception):
@@ -42,40 +48,78 @@ class Stopped(Exception):
 
 
 class CannotConfine(OSError):
-    pass
+    """No sandbox can be started, so no notebook may be run."""
 
 
 @contextmanager
 def sandbox(settings: Settings) -> Iterator["Sandbox"]:
-    with tempfile.TemporaryDirectory(prefix="rlcourse-", ignore_cleanup_errors=True) as folder:
-        scratch = Path(folder).resolve()
+    """Start a student's process: under Landlock where that works, and otherwise in WebAssembly."""
+    wasm = settings.confined and (settings.wasm or not landlock_works())
+    with _process(settings, wasm) as box:
+        guard = threading.Thread(target=box.guard, daemon=True)
+        guard.start()
+        try:
+            yield box
+        finally:
+            box.finished.set()
+            guard.join()
+            with suppress(psutil.Error):
+                box.process.kill()
+
+
+@cache
+def landlock_works() -> bool:
+    """Whether a process that is confined with Landlock passes its own test of that."""
+    if sys.platform != "linux":
+        return False
+    try:
+        with _process(Settings(0, 1, confined=True, private=()), wasm=False):
+            return True
+    except CannotConfine as refusal:
+        tqdm.write(f"Landlock fails here ({refusal.__cause__}). Using WebAssembly.", sys.stderr)
+        return False
+
+
+@contextmanager
+def _process(settings: Settings, wasm: bool) -> Iterator["Sandbox"]:
+    """Start a process in a new scratch folder, and wait until it says that it is confined."""
+    with suppress(ConnectionError), ExitStack() as stack:
+        folder = tempfile.TemporaryDirectory(prefix="rlcourse-", ignore_cleanup_errors=True)
+        scratch = Path(stack.enter_context(folder)).resolve()
         private = [*settings.private, str(scratch.parent)]
         job = {"confined": settings.confined, "private": private, "scratch": str(scratch)}
         job |= {"memory": MAX_MEMORY, "disk": MAX_DISK}
-        with suppress(ConnectionError), launcher.start(job) as (requests, replies):
-            # It gives its own id, since on Windows a virtual environment's python is a launcher.
-            pid, refusal = json.loads(replies.readline())
-            if refusal:
-                raise CannotConfine(
-                    f"Students' code cannot be confined here ({refusal}), so nothing was graded. "
-                    "Grade on Linux 5.13 or later with Landlock on, in WSL 2, or in a container. "
-                    "Or pass --unconfined, which lets that code do anything that you can."
-                )
-            box = Sandbox(pid, (requests, replies), scratch)
-            guard = threading.Thread(target=box.guard, daemon=True)
-            guard.start()
-            try:
-                yield box
-            finally:
-                box.finished.set()
-                guard.join()
-                with suppress(psutil.Error):
-                    box.process.kill()
+        try:
+            streams = stack.enter_context((launcher.start_wasm if wasm else launcher.start)(job))
+            pid = _greeting(streams[1], scratch)
+        except OSError as error:
+            raise CannotConfine(
+                f"The sandbox for students' code did not start, so grading has stopped: {error}"
+            ) from error
+        yield Sandbox(pid, streams, scratch, SLOWDOWN if wasm else 1)
+
+
+def _greeting(replies: IO[bytes], scratch: Path) -> int:
+    """Read a process's first reply, and return its id. Raises OSError if it is not confined.
+
+    It gives its own id, since on Windows a virtual environment's python is only a launcher.
+    """
+    if not (line := replies.readline()):
+        log = scratch / launcher.DENO_LOG
+        said = log.read_text(encoding="utf-8", errors="replace") if log.exists() else ""
+        raise OSError(f"its process ended at once. {said[-2000:]}".strip())
+    pid, refusal = json.loads(line)
+    if refusal:
+        raise OSError(refusal)
+    return pid
 
 
 class Sandbox:
-    def __init__(self, pid: int, started: launcher.Started, scratch: Path) -> None:
-        self.requests, self.replies = started
+    """A student's running process. `guard` watches it from another thread."""
+
+    def __init__(self, pid: int, streams: launcher.Streams, scratch: Path, slowdown: int) -> None:
+        self.requests, self.replies = streams
+        self.slowdown = slowdown
         self.process, self.scratch = psutil.Process(pid), scratch
         self.finished = threading.Event()
         self.cause = "crash"
@@ -112,7 +156,7 @@ class Sandbox:
                 idle = len(second) == second.maxlen and second[-1] - second[0] < IDLE
                 if deadline and (idle or self.process.status() not in ("running", "disk-sleep")):
                     asleep += TICK
-                self.used = second[-1] - before + asleep
+                self.used = (second[-1] - before) / self.slowdown + asleep
                 if cause := self._excess(deadline):
                     self.cause = cause
                     self.process.kill()

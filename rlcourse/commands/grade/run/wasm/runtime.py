@@ -1,0 +1,140 @@
+"""Build the folder that Deno runs Python from, and give the command that starts it.
+
+The folder holds Deno, Pyodide, the packages, and a snapshot of Python's memory with those packages
+imported. Every notebook gets a new process, restored from that snapshot. The folder holds no
+exercise, and is built again when this package changes.
+"""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tarfile
+import threading
+import time
+from collections.abc import Iterator
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZipFile
+
+from platformdirs import user_cache_path
+from tqdm import tqdm
+
+from rlcourse.commands.grade.run.readable import PACKAGE
+from rlcourse.commands.grade.run.wasm.download import download, pins
+
+KEPT_DAYS = 1
+"""A runtime of another version of the package is deleted once it has been unused for this long."""
+_DENO = "deno.exe" if sys.platform == "win32" else "deno"
+_PYODIDE = re.compile(r"package/(pyodide(\.mjs|\.asm\..*|-lock\.json)|python_stdlib\.zip)")
+_UNUSED = re.compile(
+    r"(^|/)(tests|__pycache__)/|\.(pyi|pxd|a|h|png)$|_tests\.cpython|/f2py/|-info/"
+)
+_WITHHELD = re.compile(r"rlcourse/(bank|checks/bank|commands/(?!grade/run/|(grade/)?__init__))")
+_FLAGS = (
+    *("--no-prompt", "--no-config", "--no-lock", "--no-npm", "--no-remote", "--no-code-cache"),
+    "--allow-read=.",
+)
+_building = threading.Lock()
+
+
+def runtime() -> Path:
+    """The runtime's folder, downloaded and built if need be. Raises OSError if that fails."""
+    with _building:
+        return _runtime()
+
+
+def command(folder: Path, *arguments: str, memory: int = 2**31, write: bool = False) -> list[str]:
+    """The command that runs main.js, in `folder`, with at most `memory` bytes for Python."""
+    v8 = f"--wasm-max-mem-pages={memory // 2**16},--disallow-code-generation-from-strings"
+    flags = [*_FLAGS, f"--v8-flags={v8}", *(["--allow-write=."] if write else [])]
+    return [str(folder / _DENO), "run", *flags, "main.js", *arguments]
+
+
+def environment(scratch: str) -> dict[str, str]:
+    """Deno's environment variables. Whatever it stores of its own accord goes into `scratch`."""
+    folders = dict.fromkeys(("DENO_DIR", "HOME", "TMPDIR", "TMP", "TEMP"), scratch)
+    kept = {name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ}
+    return kept | folders | {"DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
+
+
+@cache
+def _runtime() -> Path:
+    home = user_cache_path("rlcourse", appauthor=False) / "sandbox"
+    ours = dict(_package_files())
+    folder = home / f"runtime-{sha256(repr([pins(), ours]).encode()).hexdigest()[:16]}"
+    if not folder.exists():
+        downloads = download(pins(), home / "downloads")
+        tqdm.write("Preparing the sandbox for this version of the course.", sys.stderr)
+        with TemporaryDirectory(prefix="runtime-", dir=home, ignore_cleanup_errors=True) as scratch:
+            fresh = Path(scratch, "fresh")  # so that a build which is cut short is never used
+            _build(fresh, downloads, ours)
+            if not folder.exists():  # another grader may have got there first
+                fresh.rename(folder)
+    os.utime(folder)
+    for other in home.glob("runtime-*"):
+        if other.stat().st_mtime < time.time() - KEPT_DAYS * 86_400:
+            shutil.rmtree(other, ignore_errors=True)
+    return folder
+
+
+def _package_files() -> Iterator[tuple[str, bytes]]:
+    """The name and content of each file of this package that a student's code may read."""
+    for path in sorted(PACKAGE.rglob("*")):
+        name = path.relative_to(PACKAGE.parent).as_posix()
+        if path.is_file() and not _WITHHELD.match(name) and not _UNUSED.search(name):
+            yield name, path.read_bytes()
+
+
+def _build(folder: Path, downloads: list[Path], ours: dict[str, bytes]) -> None:
+    folder.mkdir()
+    shutil.copy(Path(__file__).with_name("main.js"), folder)
+    packages = dict(ours)
+    for path in downloads:
+        for name, content in _members(path):
+            if path.name.startswith("deno-"):
+                if name.endswith(f"/{_DENO}"):
+                    (folder / _DENO).write_bytes(content)
+                    (folder / _DENO).chmod(0o755)
+            elif _PYODIDE.fullmatch(name):
+                (folder / name.removeprefix("package/")).write_bytes(content)
+            elif path.suffix == ".whl" and not _UNUSED.search(name):
+                packages[name] = content
+    _write_packages(folder, packages)
+    built = subprocess.run(
+        command(folder, "build", write=True),
+        cwd=folder,
+        env=environment(str(folder.parent)),
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+    )
+    if built.returncode:
+        raise OSError(f"Deno ended with status {built.returncode}: {built.stderr[-2000:].strip()}")
+
+
+def _members(path: Path) -> Iterator[tuple[str, bytes]]:
+    """The name and content of each file in a wheel or an npm package."""
+    if path.suffix == ".whl":
+        with ZipFile(path) as wheel:
+            yield from ((n, wheel.read(n)) for n in wheel.namelist() if not n.endswith("/"))
+    else:
+        with tarfile.open(path) as archive:
+            for member in archive:
+                if file := archive.extractfile(member):
+                    yield member.name, file.read()
+
+
+def _write_packages(folder: Path, packages: dict[str, bytes]) -> None:
+    """Join the files into one, with an index. Unzipping them at each start would take longer."""
+    index = []
+    with (folder / "packages.bin").open("wb") as joined:
+        for name, content in packages.items():
+            index.append([name, joined.tell(), joined.tell() + len(content)])
+            joined.write(content)
+    (folder / "index.json").write_text(json.dumps(index), encoding="utf-8")

@@ -1,0 +1,86 @@
+"""Fetching the WebAssembly sandbox. The server here is the test's own."""
+
+import json
+import platform
+import sys
+import threading
+from functools import partial
+from hashlib import sha256
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+
+import pytest
+from grading.classroom import ROOT, Work, folder
+
+from rlcourse.cli import main
+from rlcourse.commands.grade.run.wasm import runtime
+from rlcourse.commands.grade.run.wasm.download import Pin, download, pins
+
+
+@pytest.fixture
+def served(tmp_path, monkeypatch):
+    """A pin, and the file behind it."""
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    file = folder(tmp_path / "host", {"a.whl": b"wheel"}) / "a.whl"
+    handler = partial(SimpleHTTPRequestHandler, directory=file.parent)
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        url = f"http://127.0.0.1:{server.server_port}/a.whl"
+        yield Pin(sha256(b"wheel").hexdigest(), url), file
+        server.shutdown()
+
+
+def test_a_file_is_fetched_once_and_again_only_if_it_is_damaged(served, tmp_path, capsys):
+    pin, file = served
+    [kept] = download([pin], tmp_path / "cache")
+    assert "100%" in capsys.readouterr().err
+    kept.write_bytes(b"whe")
+    assert download([pin], tmp_path / "cache")[0].read_bytes() == b"wheel"
+    file.unlink()
+    assert download([pin], tmp_path / "cache")[0].read_bytes() == b"wheel"
+
+
+def test_a_file_with_another_hash_is_not_kept(served, tmp_path):
+    pin, file = served
+    file.write_bytes(b"other")
+    with pytest.raises(OSError, match="hash"):
+        download([pin], tmp_path / "cache")
+    assert not list((tmp_path / "cache").iterdir())
+
+
+def test_nothing_is_graded_if_the_sandbox_cannot_be_fetched(served, tmp_path, monkeypatch, capsys):
+    pin, file = served
+    file.unlink()
+    monkeypatch.setattr(runtime, "pins", lambda: [pin])
+    monkeypatch.setattr(runtime, "user_cache_path", lambda *_, **__: tmp_path / "cache")
+    monkeypatch.setattr(runtime, "_runtime", runtime._runtime.__wrapped__)
+    work, out = folder(tmp_path / "class", {"mita.ipynb": Work()}), tmp_path / "out"
+    assert main(["grade", str(work), "--out", str(out), "--sandbox", "wasm"]) == 2
+    assert "The first run needs the internet" in capsys.readouterr().err
+    assert not (out / "grades.csv").exists()
+
+
+@pytest.mark.parametrize(
+    "system, machine, wheel",
+    [
+        ("win32", "AMD64", "win_amd64"),
+        ("win32", "ARM64", "win_amd64"),
+        ("darwin", "arm64", "macosx_11_0_arm64"),
+        ("darwin", "x86_64", "macosx_10_12_x86_64"),
+        ("linux", "aarch64", "manylinux_2_27_aarch64"),
+    ],
+)
+def test_each_system_fetches_its_own_deno_alone(system, machine, wheel, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", system)
+        patch.setattr(platform, "machine", lambda: machine)
+        [deno] = [pin.name for pin in pins() if pin.name.startswith("deno")]
+    assert deno.endswith(f"-{wheel}.whl")
+
+
+def test_the_sandbox_has_the_sites_python_and_packages():
+    assets = ROOT / "rlcourse/commands/site/assets"
+    pinned = {tuple(pin.name.removesuffix(".tgz").split("-")[:2]) for pin in pins()}
+    lines = (assets / "wheels.txt").read_text(encoding="utf-8").replace("-", "_").splitlines()
+    site = {tuple(line.split("==")) for line in lines if "==" in line}
+    pyodide = json.loads((assets / "package.json").read_bytes())["dependencies"]["pyodide"]
+    assert site | {("pyodide", pyodide)} <= pinned

@@ -218,6 +218,14 @@ def test_one_file_serves_for_correction_after_correction(course):
         assert sources() == changed(প্রথম=new)
 
 
+def test_a_file_can_be_corrected_further_after_an_undo(course):
+    correct("প্রথম", "পয়লা")
+    assert (words("import", "bn.po"), words("import", "bn.undo.po")) == (0, 0)
+    correct("পয়লা", "আগে")
+    assert words("import", "bn.po") == 0
+    assert sources() == changed(প্রথম="আগে")
+
+
 def test_someone_elses_correction_is_never_lost_unasked(course, capsys):
     shutil.copy("bn.po", "theirs.po")
     correct("প্রথম", "পয়লা", "theirs.po")

@@ -106,9 +106,9 @@ def _holds_work(entry: POEntry) -> bool:
 
 
 def _objections(entry: POEntry, new: str, text: Text, overwrite: bool) -> list[str]:
-    if text.translation and not (overwrite or po_file.is_latest(entry, text.translation)):
+    if text.translation and not (overwrite or po_file.has_had(entry, text.translation)):
         return [f"{say_in_all('words.both_changed')}\n    {text.translation}"]
-    if po_file.checksum(new) in po_file.history(entry):  # an undo: the course has had it before
+    if po_file.has_had(entry, new):  # as in an undo; it was good enough for the course before
         return []
     return list(faults(new, text.place))
 

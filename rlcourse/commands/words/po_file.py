@@ -90,6 +90,11 @@ def history(entry: polib.POEntry) -> list[str]:
     return found[1].split() if found else []
 
 
+def has_had(entry: polib.POEntry, translation: str) -> bool:
+    """Whether the entry and the course have ever shared this translation."""
+    return checksum(translation) in history(entry)
+
+
 def is_latest(entry: polib.POEntry, translation: str) -> bool:
     """Whether this is what the course had when the entry was last exported or imported."""
     return history(entry)[-1:] == [checksum(translation)]

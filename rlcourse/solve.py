@@ -70,13 +70,16 @@ class Result:
         """The Q-value of each action that the state allows, under the action's name."""
         return named_q_values(self.world, self.values, state, self.gamma)
 
+    def draw(self, **options: Any) -> Any:
+        """A picture of the values and the policy. `rl.draw` lists the options, such as page=2."""
+        return import_module("rlcourse.plots").draw(self.world, self.values, self.policy, **options)
+
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.world!r}, gamma={self.gamma})"
 
     def _repr_mimebundle_(self, **_: object) -> Any:
         """A notebook shows a result as a picture."""
-        picture = import_module("rlcourse.plots").draw(self.world, self.values, self.policy)
-        return picture._repr_mimebundle_()
+        return self.draw()._repr_mimebundle_()
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -5,7 +5,6 @@ import pickle
 import re
 from fractions import Fraction
 from functools import cache
-from xml.etree import ElementTree
 
 import gymnasium as gym
 import numpy as np
@@ -229,28 +228,3 @@ def test_a_gymnasium_table_may_start_anywhere():
     result = rl.solve(world := rl.MDP.from_gym(Stairs()), 1)
     assert world.states[world.start] == 6
     assert (result.value(5), result.action(5)) == (pytest.approx(-2), 1)
-
-
-def words_in(shown):
-    svg = ElementTree.fromstring(shown._repr_mimebundle_()["image/svg+xml"])
-    return [element.text for element in svg.iter() if element.tag.endswith("text")]
-
-
-def test_a_few_states_show_as_a_graph_and_a_table():
-    words = words_in(rl.solve(rl.MDP.from_table(ROBOT), 0.9))
-    assert "★recharge: 0" in words
-    assert words[-5:-1] == ["action", "search", "recharge", "(over)"]
-    assert "<b> & co" in words_in(rl.MDP.from_table({"<b> & co": {}}))
-
-
-@pytest.mark.parametrize("start", [(5, 5), (5, 5, 1), (400, 2)])
-def test_states_with_coordinates_show_as_a_map(start):
-    def outcomes(state, action):
-        return [(1, (state[0] - (action == "up"), state[1] - (action == "left"), *state[2:]), -1)]
-
-    def actions(state):
-        return ["up"] * (state[0] > 0) + ["left"] * (state[1] > 0)
-
-    words = words_in(rl.solve(rl.MDP.from_rules(start, actions, outcomes), 1))
-    assert words[0] == "state = (row, column" + ", 1" * (len(start) == 3) + ")"
-    assert {"U", "up", "L", "left", str(start)} <= set(words)

@@ -1,21 +1,31 @@
-"""A small world as circles and arrows. Points are complex numbers, x + iy."""
+"""A small world with short names, as circles and arrows. Points are complex numbers, x + iy."""
 
 from cmath import exp, pi
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise, product
 from math import comb
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rlcourse.mdp import MDP
 from rlcourse.plots.picture import Picture, sheet
 from rlcourse.plots.svg import BLUE, GREY, INK, ORANGE, PINK, line, number, tag, text, text_width
-from rlcourse.plots.tables import label
+from rlcourse.plots.tables import action_name, state_name
 from rlcourse.worlds.chain import Chain
 
 MOST_STATES, MOST_OUTCOMES = 16, 64
 RADIUS = 25
+
+
+class Move(NamedTuple):
+    """One outcome of one action."""
+
+    state: int
+    action: int
+    probability: float
+    next_state: int
+    reward: float
 
 
 def graph(
@@ -23,16 +33,16 @@ def graph(
     V: np.ndarray | None,
     chosen: np.ndarray | None,
     highlight: Sequence[int],
-    paths: Sequence[Sequence[int]],
+    walked: set[tuple[int, int]],
     title: str,
     scale: float | None,
-) -> Picture:
+) -> Picture | None:
     """States in a row if every move is to a neighbour, else in a ring. Arrows carry rewards.
 
-    A last state in which episodes end may stand under the row.
+    A last state in which episodes end may stand under the row. None if labels would overlap.
     """
     S = world.n_states
-    moves = _moves(world)
+    moves = moves_of(world)
     in_row = all(abs(s - t) <= 1 for s, _, _, t, _ in moves)
     end_below = not in_row and world.terminal[-1] and S <= 5
     end_below = end_below and all(abs(s - t) <= 1 or t == S - 1 for s, _, _, t, _ in moves)
@@ -43,7 +53,7 @@ def graph(
     labels = defaultdict(list)
     for s, a, p, t, reward in moves:
         star = "★" if chosen is not None and chosen[s, a] else ""
-        action = label(world.actions[a], 16) if named else f"a{a}"
+        action = action_name(world, a)
         words = ("" if plain else f"{star}{action}: ") + number(reward, "+")
         labels[s, t].append(words + (f" ({100 * p:.3g}%)" if p < 1 else ""))
     widest = max((text_width(words, 12) for edge in labels.values() for words in edge), default=0)
@@ -54,9 +64,9 @@ def graph(
         at[-1] = gap * complex((S - 2) / 2, 1.1)
 
     taken = {(s, t) for s, a, _, t, _ in moves if chosen is not None and chosen[s, a]}
-    walked = {move for path in paths for move in pairwise(path)}
     body, reach = "", [z + (RADIUS + 4) * corner for z in at for corner in (-1 - 1j, 1 + 1.7j)]
     boxes: list[tuple[complex, complex]] = []  # of the labels so far
+    circles = [(z, RADIUS * (0.7 + 0.7j)) for z in at]
     for (s, t), edge in labels.items():
         colour = PINK if (s, t) in walked else INK if (s, t) in taken else GREY
         bend = -1 if end_below and t == S - 1 and at[s].real < at[t].real else 1
@@ -64,30 +74,42 @@ def graph(
         half = complex(max(text_width(words, 12) for words in edge) / 2 + 3, 7 * len(edge) + 3)
         aside = away * (abs(away.real) * half.real + abs(away.imag) * half.imag)
         middle = min((spot + aside for spot in spots), key=lambda z: _overlaps(z, half, boxes))
+        if _overlaps(middle, half - (3 + 3j), [*boxes, *circles]):
+            return None
         boxes.append((middle, half))
         body += arrow
         for i, words in enumerate(edge):
             body += text(middle.real, middle.imag + 14 * i - 7 * (len(edge) - 1), words, 12)
         reach += [middle - half, middle + half]
-    if V is not None:
-        scale = scale or np.abs(V[np.isfinite(V)]).max(initial=0)
     for s, z in enumerate(at):
         value = None if V is None else float(V[s])
-        name = label(world.states[s], 12) if named else f"s{s}"
-        body += _state(name, z, value, scale or 1, bool(world.terminal[s]), s in highlight)
+        fill = value_fill(V, s, scale)
+        body += _state(
+            state_name(world, s), z, value, fill, bool(world.terminal[s]), s in highlight
+        )
     xs, ys = np.real(reach), np.imag(reach)
     body = tag("g", body, transform=f"translate({8 - xs.min():.0f},{8 - ys.min():.0f})")
     return sheet(body, float(np.ptp(xs)) + 16, float(np.ptp(ys)) + 8, title)
 
 
-def _moves(world: MDP) -> list[tuple[int, int, float, int, float]]:
-    """(state, action, probability, next_state, reward), with outcomes that look alike added up."""
+def moves_of(world: MDP, chosen: np.ndarray | None = None) -> list[Move]:
+    """The outcomes of the chosen actions, or of all. Those that look alike are added up."""
     chance: dict[tuple[int, int, int, float], float] = defaultdict(float)
-    for s, a in product(np.flatnonzero(~world.terminal).tolist(), range(world.n_actions)):
+    taken = np.isfinite(world.rewards) if chosen is None else chosen
+    for s, a in np.argwhere(taken & ~world.terminal[:, None]).tolist():
         for p, t, reward, _ in world.outcomes(s, a):
             if reward > -np.inf:
                 chance[s, a, t, reward] += p
-    return [(s, a, p, t, reward) for (s, a, t, reward), p in chance.items()]
+    return [Move(s, a, p, t, reward) for (s, a, t, reward), p in chance.items()]
+
+
+def value_fill(V: np.ndarray | None, state: int, scale: float | None) -> dict[str, Any]:
+    """A state's colour: blue for a gain and orange for a loss, deepest at `scale`."""
+    share = 0.0
+    if V is not None:
+        scale = scale or np.abs(V[np.isfinite(V)]).max(initial=0) or 1
+        share = float(np.clip(np.nan_to_num(V[state] / scale), -1, 1))
+    return {"fill": ORANGE if share < 0 else BLUE, "fill_opacity": 0.78 * abs(share)}
 
 
 def _overlaps(middle: complex, half: complex, boxes: list[tuple[complex, complex]]) -> int:
@@ -126,21 +148,14 @@ def _arrow(
     return drawn, spots, away
 
 
-def _state(name: str, z: complex, value: float | None, scale: float, ends: bool, lit: bool) -> str:
+def _state(
+    name: str, z: complex, value: float | None, fill: dict[str, Any], ends: bool, lit: bool
+) -> str:
     """A circle with the state's name and value; a terminal state has two rings."""
     x, y = z.real, z.imag
-    share = float(np.clip(np.nan_to_num((value or 0) / scale), -1, 1))
-    drawn = tag(
-        "circle", cx=x, cy=y, r=RADIUS, fill=ORANGE if share < 0 else BLUE,
-        fill_opacity=0.78 * abs(share), stroke=INK, stroke_width=4 if lit else 1.2,
-    )  # fmt: skip
+    drawn = tag("circle", cx=x, cy=y, r=RADIUS, **fill, stroke=INK, stroke_width=4 if lit else 1.2)
     if ends:
         drawn += tag("circle", cx=x, cy=y, r=RADIUS - 4, fill="none", stroke=INK)
-    fits = (2 * RADIUS - 4) / (text_width(name, 1) or 1)  # the largest letters that stay inside
     if value is None:
-        return drawn + text(x, y, name, min(15, fits))
-    return (
-        drawn
-        + text(x, y - 10, name, min(10, fits), opacity=0.75)
-        + text(x, y + 5, number(value), 14)
-    )
+        return drawn + text(x, y, name, 15)
+    return drawn + text(x, y - 10, name, 10, opacity=0.75) + text(x, y + 5, number(value), 14)

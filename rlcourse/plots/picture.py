@@ -10,7 +10,7 @@ from math import ceil
 from pathlib import Path
 
 from rlcourse.messages import say
-from rlcourse.plots.svg import INK, tag, text, text_width
+from rlcourse.plots.svg import INK, paragraph, tag, text, text_width, wrapped
 
 FONTS = Path(__file__).parent / "fonts"
 BENGALI = "\u0964\u0965\u0980-\u09ff"
@@ -57,14 +57,16 @@ def sheet(body: str, width: float, height: float, title: str) -> Picture:
         return Picture(body, width, height)
     title = str(title)
     room = max(width, min(text_width(title, 15) + 16, 320))
-    lines = [""]
-    for word in title.split():
-        if lines[-1] and text_width(f"{lines[-1]} {word}", 15) > room:
-            lines.append("")
-        lines[-1] = f"{lines[-1]} {word}".strip()
+    lines = wrapped(title, room, 15)
     heading = "".join(text(room / 2, 18 + 21 * i, words, 15) for i, words in enumerate(lines))
     top = 8 + 21 * len(lines)
     return Picture(heading + _moved(body, (room - width) / 2, top), room, height + top, title)
+
+
+def note(words: str) -> Picture:
+    """A remark in small letters, to stand under a picture."""
+    lines = wrapped(words, 330, 12)
+    return Picture(paragraph(4, 2, lines, 16, 12, opacity=0.7), 340, 16 * len(lines) + 6)
 
 
 def side_by_side(*pictures: Picture) -> Picture:

@@ -1,5 +1,6 @@
-"""A policy as a map, where states are numbers or tuples of numbers. Each action has a colour."""
+"""A policy as a map, where states are numbers or tuples. Each action has a colour."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from math import ceil
 from numbers import Real
@@ -11,47 +12,94 @@ import numpy as np
 from rlcourse.mdp import MDP
 from rlcourse.messages import say
 from rlcourse.plots.charts import COLOURS
-from rlcourse.plots.picture import Picture, sheet
-from rlcourse.plots.svg import BLUE, GREY, ORANGE, tag, text, text_width
+from rlcourse.plots.picture import Picture, note, sheet
+from rlcourse.plots.svg import BLUE, GREY, ORANGE, paragraph, tag, text, text_width, wrapped
 from rlcourse.plots.tables import label
 
 MOST_MAPS, MOST_CELLS = 4, 150  # maps in one picture, and cells along one side
+WIDTH = 325  # pixels, which a phone has room for
 PALETTE = [colour for colour in COLOURS if colour != GREY]
 Look = tuple[str, float, str]
 """How an action is drawn: its colour, its opacity, and what is written in its cells."""
 
 
 def places(world: MDP) -> dict[tuple[Any, ...], int]:
-    """The states that are not over, by their coordinates. Empty unless they all have some."""
+    """The states that are not over, by their parts. Empty unless they all have as many."""
     names = {world.states[s]: s for s in np.flatnonzero(~world.terminal).tolist()}
+    if not all(isinstance(name, tuple | Real) for name in names):
+        return {}
     found = {name if isinstance(name, tuple) else (name,): s for name, s in names.items()}
-    kinds = {type(part) for place in found for part in place}
-    alike = len(set(map(len, found))) == 1 and kinds and all(issubclass(k, Real) for k in kinds)
-    return found if alike else {}
+    return found if len(set(map(len, found))) == 1 and () not in found else {}
 
 
-def policy_maps(world: MDP, at: dict[tuple[Any, ...], int], policy: np.ndarray) -> list[Picture]:
-    """The two parts of the state that vary most are the axes. The others choose the map."""
-    seen = [sorted(set(part)) for part in zip(*at, strict=True)]
-    axes = sorted(sorted(range(len(seen)), key=lambda part: -len(seen[part]))[:2])
+def policy_maps(
+    world: MDP,
+    chosen: np.ndarray | None,
+    map_of: Sequence[int] | None = None,
+    fixed: Mapping[int, Any] | None = None,
+) -> list[Picture]:
+    """Maps whose rows and columns are the parts `map_of`, or else the two that vary most.
+
+    The other parts choose the map. Those in `fixed` have just one value.
+    """
+    at = places(world)
+    if chosen is None or not at:
+        raise ValueError(say("plots.no_map"))
+    seen = [_in_order(part) for part in zip(*at, strict=True)]
+    fixed = {} if fixed is None else fixed
+    axes = _axes(seen, map_of, fixed)
+    at = {place: s for place, s in at.items() if all(place[i] == x for i, x in fixed.items())}
+    if not at:
+        raise ValueError(say("plots.none_fixed", fixed=fixed))
+    policy = chosen.argmax(axis=1)
     looks = _looks(world, sorted({int(policy[s]) for s in at.values()}))
     maps: dict[tuple[Any, ...], dict[tuple[Any, Any], Look]] = {}
     for place, s in at.items():
-        rest = tuple(None if part in axes else x for part, x in enumerate(place))
+        rest = tuple(x for part, x in enumerate(place) if part not in axes)
         row = place[axes[0]] if len(axes) == 2 else ""
         maps.setdefault(rest, {})[row, place[axes[-1]]] = looks[policy[s]]
     rows = seen[axes[0]] if len(axes) == 2 else [""]
-    shown = sorted(maps)[:: ceil(len(maps) / MOST_MAPS)]
-    pictures = [_map(maps[rest], rows, seen[axes[-1]], _heading(rest)) for rest in shown]
-    return [*pictures, _key(world, looks)]
+    shown = _in_order(maps)[:: ceil(len(maps) / MOST_MAPS)]
+    pictures = [_map(maps[rest], rows, seen[axes[-1]], _heading(axes, rest)) for rest in shown]
+    pictures.append(_key(world, looks))
+    if len(seen) > 2:
+        others = [part for part in range(len(seen)) if part not in axes]
+        example = f"map_of={tuple(axes)}, fixed={dict(zip(others, shown[0], strict=True))}"
+        pictures.append(note(say("plots.maps", shown=len(shown), maps=len(maps), example=example)))
+    return pictures
 
 
-def _heading(rest: tuple[Any, ...]) -> str:
+def _in_order(values: Iterable[Any]) -> list[Any]:
+    """Each value once: sorted if they can be, and else as they come."""
+    distinct = list(dict.fromkeys(values))
+    try:
+        return sorted(distinct)
+    except TypeError:
+        return distinct
+
+
+def _axes(seen: list[list[Any]], map_of: Any, fixed: Any) -> list[int]:
+    """The parts of a state that are a map's rows and columns, or its columns alone."""
+    parts = list(range(len(seen)))
+    if not isinstance(fixed, Mapping) or not all(part in parts for part in fixed):
+        raise ValueError(say("plots.bad_fixed", last=parts[-1]))
+    free = [part for part in parts if part not in fixed]
+    if map_of is None:
+        map_of = sorted(sorted(free, key=lambda part: -len(seen[part]))[:2])
+    axes = list(map_of) if np.iterable(map_of) else [map_of]
+    if len(axes) not in (1, 2) or not all(part in free and axes.count(part) == 1 for part in axes):
+        raise ValueError(say("plots.bad_map_of", last=parts[-1]))
+    return [int(part) for part in axes]
+
+
+def _heading(axes: list[int], rest: tuple[Any, ...]) -> str:
     """Such as "state = (row, column, 3)"."""
-    if len(rest) == 1:
+    if len(axes) + len(rest) == 1:
         return say("plots.action_by_state")
-    axes = iter([say("plots.row"), say("plots.column")])
-    return f"state = ({', '.join(next(axes) if x is None else label(x) for x in rest)})"
+    words = {axes[0]: say("plots.row"), axes[-1]: say("plots.column")}
+    others = map(label, rest)
+    parts = (words.get(part) or next(others) for part in range(len(axes) + len(rest)))
+    return f"state = ({', '.join(parts)})"
 
 
 def _looks(world: MDP, used: list[int]) -> dict[int, Look]:
@@ -60,7 +108,7 @@ def _looks(world: MDP, used: list[int]) -> dict[int, Look]:
     if all(isinstance(name, Real) and not isinstance(name, bool) for name in names):
         largest = max(map(abs, names)) or 1
         return {
-            action: (ORANGE if name < 0 else BLUE, 0.1 + 0.6 * abs(name) / largest, label(name, 4))
+            action: (ORANGE if name < 0 else BLUE, 0.1 + 0.6 * abs(name) / largest, _short(name))
             for action, name in zip(used, names, strict=True)
         }
     initials = [str(name)[:1].upper() for name in names]
@@ -76,46 +124,64 @@ def _map(
     cells: dict[tuple[Any, Any], Look], rows: list[Any], columns: list[Any], title: str
 ) -> Picture:
     rows, columns = (side[:: ceil(len(side) / MOST_CELLS)] for side in (rows, columns))
-    size = min(30, 560 / len(columns), 420 / len(rows))
-    height = size if len(rows) > 1 else 30
-    left = 10 + max(text_width(label(row, 6), 11) for row in rows)
-    body = ""
+    overhang = min(text_width(_short(columns[0]), 11) / 2, 30)  # of a number past its column
+    left = max(overhang, *(10 + text_width(_short(row), 11) for row in rows))
+    size = min(30, max(WIDTH - left, 120) / len(columns))
+    height = min(30, 420 / len(rows))
+    body, top = _column_labels(columns, left, size)
     for i, row in enumerate(rows):
-        x, y = left, 20 + i * height
+        x, y = left, top + i * height
         for look, run in groupby(cells.get((row, column)) for column in columns):
             count = len(list(run))
             if look:
                 colour, opacity, letter = look
                 box = {"x": x, "y": y, "width": count * size, "height": height}
                 body += tag("rect", **box, fill=colour, fill_opacity=float(opacity))
-                for k in range(count if size >= 13 else 0):
-                    body += text(x + (k + 0.5) * size, y + height / 2, letter, min(13, size * 0.62))
+                fits = text_width(letter, 11) + 4 <= size and height >= 14
+                for k in range(count if fits else 0):
+                    body += text(x + (k + 0.5) * size, y + height / 2, letter, 11)
             x += count * size
-        if i % ceil(15 / height) == 0:
-            body += text(
-                left - 5, y + height / 2, label(row, 6), 11, text_anchor="end", opacity=0.7
-            )
-    widest = max(text_width(label(column, 6), 11) for column in columns)
-    for j in range(0, len(columns), ceil((widest + 5) / size)):
-        body += text(left + (j + 0.5) * size, 10, label(columns[j], 6), 11, opacity=0.7)
+        if i % ceil(17 / height) == 0:
+            body += text(left - 5, y + height / 2, _short(row), 11, text_anchor="end", opacity=0.7)
     width = len(columns) * size
-    body += tag(
-        "rect", x=left, y=20, width=width, height=len(rows) * height, fill="none", stroke=GREY
-    )
-    return sheet(body, left + width + 14, 28 + len(rows) * height, title)
+    frame = {"x": left, "y": top, "width": width, "height": len(rows) * height}
+    body += tag("rect", **frame, fill="none", stroke=GREY)
+    return sheet(body, left + width + max(overhang, 14), top + 8 + len(rows) * height, title)
+
+
+def _column_labels(columns: list[Any], left: float, size: float) -> tuple[str, float]:
+    """The labels, and their height. Where they do not fit, numbers are thinned and words turned."""
+    widest = max(text_width(_short(column), 11) for column in columns)
+    is_upright = widest + 5 > size and not all(isinstance(column, Real) for column in columns)
+    body = ""
+    for j in range(0, len(columns), ceil((17 if is_upright else widest + 5) / size)):
+        x, words = left + (j + 0.5) * size, _short(columns[j])
+        if is_upright:
+            body += text(-widest - 6, x, words, 11, text_anchor="start", transform="rotate(-90)")
+        else:
+            body += text(x, 10, words, 11)
+    return tag("g", body, opacity=0.7), widest + 12 if is_upright else 20
 
 
 def _key(world: MDP, looks: dict[int, Look]) -> Picture:
-    body, x, y, width = "", 6.0, 12, 0.0
-    for action, (colour, opacity, letter) in list(looks.items())[:: ceil(len(looks) / 12)]:
-        name = label(world.actions[action])
-        if x > 6 and x + text_width(name) > 340:
+    """Each action's colour. Of many amounts, a dozen are enough to show the scale."""
+    are_amounts = all(isinstance(world.actions[action], Real) for action in looks)
+    listed = list(looks.items())[:: ceil(len(looks) / 12) if are_amounts else 1]
+    body, x, y, width = "", 6.0, 0, 0.0
+    for action, (colour, opacity, letter) in listed:
+        lines = wrapped(_short(world.actions[action]), WIDTH - 40)
+        wide = max(map(text_width, lines)) + 36
+        if x > 6 and x + wide > WIDTH + 6:
             x, y = 6.0, y + 24
         body += tag(
-            "rect", x=x, y=y - 9, width=18, height=18, fill=colour, fill_opacity=float(opacity)
+            "rect", x=x, y=y + 3, width=18, height=18, fill=colour, fill_opacity=float(opacity)
         )
-        body += "" if letter == name else text(x + 9, y, letter, 12)
-        body += text(x + 23, y, name, text_anchor="start")
-        x += text_width(name) + 36
-        width = max(width, x)
-    return sheet(body, width, y + 14, "")
+        body += "" if are_amounts else text(x + 9, y + 12, letter, 12)
+        body += paragraph(x + 23, y, lines, 24)
+        width = max(width, x + wide)
+        x, y = x + wide if len(lines) == 1 else WIDTH, y + 24 * (len(lines) - 1)
+    return sheet(body, width, y + 26, "")
+
+
+def _short(name: object) -> str:
+    return f"{name:.6g}" if isinstance(name, float) else label(name)

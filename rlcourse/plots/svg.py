@@ -12,6 +12,7 @@ from math import isfinite
 INK = "currentColor"
 BLUE, ORANGE, GREEN, PINK = "#2386d9", "#e8710a", "#009e73", "#c2479c"
 GOLD, GREY, BLACK = "#f5c518", "#66707c", "#22262c"
+_VIRAMA = "\u09cd"  # joins two Bengali letters into one
 
 
 def tag(name: str, content: str = "", /, **attributes: object) -> str:
@@ -29,6 +30,22 @@ def text(x: float, y: float, words: object, size: float = 13, **attributes: obje
     return tag("text", escape(str(words)), x=x, y=y + 0.35 * size, font_size=size, **attributes)
 
 
+def paragraph(
+    x: float,
+    top: float,
+    lines: Iterable[str],
+    spacing: float,
+    size: float = 13,
+    anchor: str = "start",
+    **attributes: object,
+) -> str:
+    """Lines of text, one under another."""
+    return "".join(
+        text(x, top + spacing * (i + 0.5), words, size, text_anchor=anchor, **attributes)
+        for i, words in enumerate(lines)
+    )
+
+
 def line(d: str, colour: str = INK, width: float = 1, **attributes: object) -> str:
     """An unfilled path."""
     return tag("path", d=d, fill="none", stroke=colour, stroke_width=width, **attributes)
@@ -42,6 +59,21 @@ def through(points: Iterable[tuple[float, float]]) -> str:
 def text_width(words: object, size: float = 13) -> float:
     """A generous guess, since only the reader's browser knows the font."""
     return 0.6 * size * sum(unicodedata.category(letter) != "Mn" for letter in str(words))
+
+
+def wrapped(words: str, room: float, size: float = 13) -> list[str]:
+    """The words in lines that fit the room. Only a word that is longer than a line is broken."""
+    lines = [""]
+    for word in words.split():
+        if lines[-1] and text_width(f"{lines[-1]} {word}", size) > room:
+            lines.append("")
+        lines[-1] += " " if lines[-1] else ""
+        for letter in word:
+            is_joined = unicodedata.category(letter)[0] in "MC" or lines[-1].endswith(_VIRAMA)
+            if not is_joined and lines[-1] and text_width(lines[-1] + letter, size) > room:
+                lines.append("")
+            lines[-1] += letter
+    return lines
 
 
 def number(value: float, sign: str = "") -> str:

@@ -1,6 +1,7 @@
 """A world, with its values and policy."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,20 +10,16 @@ from numpy.typing import ArrayLike
 from rlcourse import validate
 from rlcourse.mdp import MDP, require_world
 from rlcourse.messages import say
+from rlcourse.plots import diagrams, graphs
 from rlcourse.plots.charts import chart
-from rlcourse.plots.graphs import MOST_OUTCOMES, MOST_STATES, graph
 from rlcourse.plots.grids import Board
-from rlcourse.plots.picture import Picture, sheet, stacked
+from rlcourse.plots.picture import Picture, note, sheet, stacked
 from rlcourse.plots.policy_maps import places, policy_maps
 from rlcourse.plots.svg import BLACK, GOLD, GREY, number
-from rlcourse.plots.tables import table
+from rlcourse.plots.tables import on_page, sample, table
 from rlcourse.worlds.grid import GridWorld, letters
 from rlcourse.worlds.warehouse import Warehouse
 
-MOST_NAMED_STATES, MOST_NAMED_OUTCOMES = (
-    8,
-    24,
-)  # in a graph, where names need more room than numbers
 MOST_ROWS = 24
 
 
@@ -35,13 +32,18 @@ def draw(
     paths: Iterable[Sequence[int]] = (),
     title: str = "",
     scale: float | None = None,
+    page: int | None = None,
+    map_of: Sequence[int] | None = None,
+    fixed: Mapping[int, Any] | None = None,
 ) -> Picture:
     """Draw a grid as a grid, a warehouse at full battery, and any other small world as a graph.
 
-    A world with names also gets a table, and a map of its policy if its states are numbers.
+    A larger one with names gets a table, and a map of its policy if its states have parts.
     `policy` is an action for each state, or an (S, A) array of booleans that shows ties.
     `highlight` outlines states, and each of `paths` is a list of states to walk through.
     `scale` is the value that gets the deepest colour: fix it to compare pictures.
+    `page` shows one page of the whole table. `map_of` says which parts of a state are a map's
+    rows and columns, counting from 0, and `fixed` gives the other parts' values: {2: "rainy"}.
     """
     require_world(world)
     S, A = world.n_states, world.n_actions
@@ -55,6 +57,8 @@ def draw(
         if not isinstance(state, int | np.integer) or not 0 <= state < S:
             raise ValueError(say("plots.bad_state", state=state, last=S - 1))
 
+    if page is not None:
+        return stacked([table(world, V, chosen, on_page(world, page))], title)
     if isinstance(world, GridWorld | Warehouse):
         floors = S // (world.shape[0] * world.shape[1])  # a warehouse has one per battery level
         top = slice(floors - 1, None, floors)
@@ -67,34 +71,29 @@ def draw(
         board.outline(lit)
         board.trace(walks)
         return board.picture(title or (say("plots.full_battery") if floors > 1 else ""))
-    if world.stored.names.given:
-        return _by_name(world, V, chosen, highlight, paths, title, scale)
-    if S <= MOST_STATES and world.stored.n_outcomes <= MOST_OUTCOMES:
-        return graph(world, V, chosen, highlight, paths, title, scale)
+    is_named = world.stored.names.given
+    walked = {move for path in paths for move in pairwise(path)}
+    if map_of is not None or fixed is not None:
+        return stacked(policy_maps(world, chosen, map_of, fixed), title)
+    fits_circles = S <= graphs.MOST_STATES and world.stored.n_outcomes <= graphs.MOST_OUTCOMES
+    if (
+        fits_circles
+        and not is_named
+        and (circles := graphs.graph(world, V, chosen, highlight, walked, title, scale))
+    ):
+        return circles
+
+    moves = graphs.moves_of(world, chosen) if S <= diagrams.MOST_STATES else None
+    if moves is not None and len(moves) <= diagrams.MOST_MOVES:
+        return stacked([diagrams.diagram(world, moves, V, highlight, walked, scale)], title)
+    why = note(say("plots.no_graph", states=diagrams.MOST_STATES, outcomes=diagrams.MOST_MOVES))
+    if is_named or fits_circles:
+        maps = policy_maps(world, chosen) if chosen is not None and places(world) else []
+        most = MOST_ROWS // 3 if maps and S > MOST_ROWS else MOST_ROWS
+        return stacked([*maps, table(world, V, chosen, sample(world, most)), why], title)
     if V is None:
         return sheet("", 420, 8, say("plots.too_large", states=S, actions=A))
     return chart({"V": V}, x="state", y="value", title=title)
-
-
-def _by_name(
-    world: MDP,
-    V: np.ndarray | None,
-    chosen: np.ndarray | None,
-    highlight: Sequence[int],
-    paths: Sequence[Sequence[int]],
-    title: str,
-    scale: float | None,
-) -> Picture:
-    """A table, under a graph if there are few states or a map if they have coordinates."""
-    possible = np.isfinite(world.stored.table.reward).sum()
-    if world.n_states <= MOST_NAMED_STATES and possible <= MOST_NAMED_OUTCOMES:
-        above = [graph(world, V, chosen, highlight, paths, "", scale)]
-    elif chosen is not None and (at := places(world)):
-        above = policy_maps(world, at, chosen.argmax(axis=1))
-    else:
-        above = []
-    most = MOST_ROWS if world.n_states <= MOST_ROWS or not above else MOST_ROWS // 3
-    return stacked([*above, table(world, V, chosen, most)], title)
 
 
 def _chosen(policy: ArrayLike, S: int, A: int) -> np.ndarray:

@@ -144,7 +144,8 @@ def world_of(rules: Rules) -> MDP:
 def graph_of(rules: Rules) -> Picture:
     """The rules as circles and arrows. A screen reader is told the same in symbols."""
     moves = "; ".join(" ".join(row) for row in rules_table(rules))
-    return replace(graph(world_of(rules), None, None, [], [], "", None), title=moves)
+    world = world_of(rules)
+    return replace(graph(world, None, None, [], set(), "", None) or draw(world), title=moves)
 
 
 def grid_of(world: GridWorld, V: Mapping[int, Number], marked: Sequence[int] = ()) -> Picture:

@@ -34,7 +34,7 @@ class Verdict:
     @property
     def named(self) -> list[str]:
         """The keys of the mistakes, and of a problem that is its own cause, such as "borrowed"."""
-        problems = [self.attempt.problem] if self.attempt.problem in _OWN_CAUSE else []
+        problems: list[str] = [self.attempt.problem] if self.attempt.problem in _OWN_CAUSE else []
         problems += ["slow_recursion"] if self.attempt.is_slow_recursion else []
         return [*(mistake.key for mistake in self.mistakes), *problems]
 

@@ -36,7 +36,7 @@ def gaps_between(old: Any, new: Any) -> list[float]:
     return [abs(after - before) for before, after in zip(old, new, strict=True)]
 
 
-class Sweeps:
+class SweepTables:
     """The table after each sweep, worked out as far as it has been asked for."""
 
     def __init__(self, world: MDP, gamma: float, start: float, **parts: Any) -> None:
@@ -58,7 +58,7 @@ class Sweeps:
         return self.tables[k]
 
 
-sweeps_of = lru_cache(maxsize=256)(Sweeps)  # many wrong loops differ only in when they stop
+sweeps_of = lru_cache(maxsize=256)(SweepTables)  # many wrong loops differ only in when they stop
 
 
 def sweep_until(

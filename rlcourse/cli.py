@@ -109,6 +109,15 @@ def _parser() -> argparse.ArgumentParser:
     paper.add_argument("--title", default="", help="For the top of each page.")
     paper.set_defaults(run=_paper)
 
+    quiz = commands.add_parser("quiz", help="Write versions of drills as questions for Moodle.")
+    quiz.add_argument(
+        "names", nargs="+", metavar="ID", help="A drill, or a lesson's drills, such as 02 or 01-05."
+    )
+    quiz.add_argument("--versions", type=int, default=50, metavar="N", help="Of each drill (50).")
+    quiz.add_argument("--out", required=True, type=Path, metavar="FILE.xml", help="To import.")
+    quiz.add_argument("--lang", choices=LANGUAGES, default="en", help="Its language (en).")
+    quiz.set_defaults(run=_quiz)
+
     build = commands.add_parser("build", help="Write the notebooks from their sources.")
     build.add_argument("names", nargs="*", help="Only these, such as 02 or welcome.")
     build.add_argument("--check", action="store_true", help="Write nothing; list stale notebooks.")
@@ -209,11 +218,22 @@ def _review(options: argparse.Namespace) -> int:
 
 
 def _paper(options: argparse.Namespace) -> int:
-    from rlcourse.commands.paper import paper
+    from rlcourse.commands.exam.paper import paper
 
     papers, key = paper(options.names, options.versions, options.out, options.lang, options.title)
     print(f"For the students: {papers}\nFor you alone: {key}")
     print("Open each in a browser and print it on A4, with the browser's headers and footers off.")
+    return 0
+
+
+def _quiz(options: argparse.Namespace) -> int:
+    from rlcourse.commands.exam.quiz import quiz
+
+    parent, *categories = quiz(options.names, options.versions, options.out, options.lang)
+    print(f"{options.out} holds the answers, so keep it from students.")
+    print('In Moodle, import it into the question bank as "Moodle XML format".')
+    print(f"Then add to your quiz a random question from each category under {parent}:")
+    print("\n".join(f"  {name}" for name in categories))
     return 0
 
 

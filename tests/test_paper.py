@@ -51,6 +51,32 @@ def test_a_folder_keeps_its_numbers_and_another_folder_has_others(tmp_path):
     assert json.loads((tmp_path / "a/exam.json").read_bytes())["seed"] not in first[0]
 
 
+def test_a_released_folder_keeps_its_numbers(tmp_path):
+    stored = {"seed": "0123456789abcdef", "drills": ["one_q_value", "slippery_move"]}
+    (tmp_path / "exam.json").write_text(json.dumps(stored), encoding="utf-8")
+    _, key = paper(tmp_path, *stored["drills"], "--versions", "3")
+    assert re.findall("<b>Q = (.*?)</b>", key) == ["8.48", "1.84", "0.15", "2.1", "5.14", "−4.24"]
+
+
+def test_every_page_of_a_key_says_its_version_and_number(tmp_path):
+    _, key = paper(tmp_path, "01", "--versions", "2")
+    headings = re.findall(r"<section.*?<b>Key · Version (.*?)</b><small>\w+ · page (.*?)<", key)
+    assert headings == [("1–2", "1 of 1"), *((v, f"{n} of 2") for v in "12" for n in "12")]
+    assert len(headings) == key.count("<section")
+
+
+def test_a_key_names_mistakes_in_words(tmp_path):
+    _, key = paper(tmp_path, "one_q_value", language="bn")
+    assert "done_ignored" not in key
+    for mistake in drills.find("one_q_value").problem(0).mistakes:
+        assert mistake.words.by_language["bn"] in unescape(key)
+
+
+def test_a_slippery_move_explains_walls_and_bumps(tmp_path):
+    papers, _ = paper(tmp_path, "slippery_move")
+    assert "is a wall" in papers and "stays where it is" in papers
+
+
 def test_a_title_stays_text(tmp_path):
     for page in paper(tmp_path, "two_doors", "--title", "<script>CSE & co"):
         assert "<script>" not in page and "<script>CSE & co" in unescape(page)
@@ -86,3 +112,13 @@ def test_each_sheet_prints_as_one_a4_page_in_the_courses_own_font(chromium, tmp_
         (width, height) for width in (b"594", b"595") for height in (b"841", b"842")
     }
     assert b"NotoSansBengali" in printed
+
+
+@pytest.mark.parametrize("versions", ["1", "15", "35"])
+def test_each_page_of_a_key_prints_as_one(versions, chromium, tmp_path):
+    tallest = ["first_priority"] * 6 + ["greedy_choice"] * 2
+    others = drills.all_drills() if versions == "1" else []
+    _, key = paper(tmp_path, *tallest, *others, "--versions", versions, language="bn")
+    page = chromium.new_page()
+    page.goto((tmp_path / "key-bn.html").as_uri())
+    assert page.pdf(prefer_css_page_size=True).count(b"/MediaBox") == key.count("<section")

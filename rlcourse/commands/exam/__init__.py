@@ -1,0 +1,1 @@
+"""Exams made of drills: `rlcourse paper` prints them, and `rlcourse quiz` sets them in Moodle."""

@@ -201,6 +201,16 @@ def test_a_graded_values_check_tells_only_its_form(tmp_path, capsys):
     assert shown[0] == shown[1]
 
 
+@linux
+def test_a_handout_with_no_drill_has_a_place_for_an_id_which_may_stay_empty(tmp_path):
+    path = master(tmp_path, "rl.ask.value('v', 2, 1)", "rl.ask.written('w', 1)")
+    work = assigned(path).write("v", "v = 2")
+    assert work.source("student_id").endswith('student_id = ""')
+    for one in work, work.copy().write("student_id", "student_id = '1042'"):
+        result = marked(one, path)
+        assert ([mark.status for mark in result.marks], result.notes) == (["passed", "blank"], [])
+
+
 def test_an_id_gives_its_own_numbers_however_it_is_typed(tmp_path):
     homework = opened(assigned(master(tmp_path, *EXAMPLES)))["homework"]
 
@@ -248,7 +258,10 @@ def test_grading_tries_hidden_cases_and_names_mistakes(tmp_path):
 )
 def test_an_essay_outside_its_cell_reaches_the_marker(text, add, first, second, flagged, tmp_path):
     asks = ["md:# First\nWhy?", "rl.ask.written('a', 1)", "md:# Second", "rl.ask.written('b', 1)"]
-    work = assigned(path := master(tmp_path, "md:# Title", "pi = 3", *asks))
+    edited = File(path := master(tmp_path, "md:# Title", "pi = 3", *asks))
+    edited.cells.insert(0, edited.cells.pop(1))  # above the set-up, where `new` puts it
+    edited.save()
+    work = assigned(path)
     cell = work.with_text(text)
     work = work.add(cell, "Because.") if add else work.write(cell, "OLD\n\nBecause.")
     result = marked(work, path)

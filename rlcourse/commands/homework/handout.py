@@ -163,9 +163,11 @@ def _with_checks_data(master: Master, pieces: list[Piece]) -> list[Piece]:
     data = lines.replace("'", r"\u0027")  # so that no text can end the quotes around it
     call = f"homework = rl.handout(\"{master.name}\", r'''[\n{data}\n]''')"
     added = [Piece("code", in_each("homework.do_not_change", languages, "\n") + f"\n{call}")]
-    if any(asked.drill for asked in questions):
-        source = in_each("homework.your_id", languages, "\n") + f'\n{STUDENT_ID} = ""'
-        added.append(Piece("code", source, _role(STUDENT_ID, solution=True)))
+    key = (
+        "homework.your_id" if any(asked.drill for asked in questions) else "homework.your_id_alone"
+    )
+    source = in_each(key, languages, "\n") + f'\n{STUDENT_ID} = ""'
+    added.append(Piece("code", source, _role(STUDENT_ID, solution=True)))
     ending = [Piece("markdown", in_each("homework.handing_in", languages))]
     ending.append(Piece("code", f'rl.progress("{master.name}", globals())'))
     return [*pieces[: first + 1], *added, *pieces[first + 1 :], *ending]

@@ -1,17 +1,13 @@
 """Every message exists in every language, with the same blanks."""
 
-import ast
 import re
 from pathlib import Path
-
-import pytest
 
 import rlcourse
 from rlcourse.messages import LANGUAGES, entry, load
 from rlcourse.paths import SOURCES
 
 PACKAGE = Path(rlcourse.__file__).parent
-WITH_WORDS = [path for path in sorted(PACKAGE.rglob("*.py")) if b"en=" in path.read_bytes()]
 
 
 def texts(data, key):
@@ -46,12 +42,9 @@ def test_every_key_in_the_code_is_in_a_catalogue():
         assert set(entry(key)) == set(LANGUAGES)
 
 
-@pytest.mark.parametrize("path", WITH_WORDS, ids=lambda path: path.stem)
-def test_words_in_the_code_have_every_language(path):
-    for call in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        given = {keyword.arg: keyword.value for keyword in getattr(call, "keywords", [])}
-        if isinstance(given.get("en"), ast.Constant):
-            place = f"{path.relative_to(PACKAGE)}, line {call.lineno}"
-            assert set(LANGUAGES) <= set(given), place
-            blanks = [set(re.findall(r"{(\w+)", ast.unparse(given[code]))) for code in LANGUAGES]
-            assert all(found == blanks[0] for found in blanks), place
+def test_no_text_is_written_in_python():
+    """A translator could not reach it: `rlcourse words` reads only Markdown and TOML."""
+    paths = [*PACKAGE.rglob("*.py"), *SOURCES.rglob("*.py")]
+    assert len(paths) > 200
+    written = re.compile(r"""\bbn"?\s*[=:]\s*\(?\s*f?["'].*[অ-হ]""")
+    assert [path for path in paths if written.search(path.read_text(encoding="utf-8"))] == []

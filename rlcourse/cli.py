@@ -95,6 +95,16 @@ def _parser() -> argparse.ArgumentParser:
     )
     grade.set_defaults(run=_grade, needs="For --scheduler, run: pip install distributed")
 
+    decide = commands.add_parser("decide", help="Answer the grader's open questions.")
+    decide.add_argument("out", type=Path, metavar="DIR", help="The folder of results.")
+    decide.add_argument(
+        "answers", nargs="*", metavar="ID=CHOICE", help="A letter, or for a file, a student."
+    )
+    decide.add_argument("--suggested", action="store_true", help="Take every suggestion.")
+    decide.add_argument("--list", action="store_true", help="List the steps that can be undone.")
+    decide.add_argument("--undo", type=int, metavar="STEP", help="Undo one of them.")
+    decide.set_defaults(run=_decide)
+
     review = commands.add_parser("review", help="Set marks and write comments, in a browser.")
     review.add_argument("out", type=Path, metavar="DIR", help="The folder of results.")
     review.set_defaults(run=_review)
@@ -203,6 +213,13 @@ def _grade(options: argparse.Namespace) -> int:
         print("\nStopped. Run the same command to go on from here.", file=sys.stderr, flush=True)
         os._exit(130)  # without waiting for a notebook that hangs; its process ends with ours
     print(graded.summary(options.out))
+    return 0
+
+
+def _decide(options: argparse.Namespace) -> int:
+    from rlcourse.commands.grade.decide import run
+
+    print(run(options.out, options.answers, options.suggested, options.undo, options.list))
     return 0
 
 

@@ -12,6 +12,9 @@ from html import unescape
 from grading.classroom import NAME, WAVE, Work, folder, table, zipped
 
 from rlcourse.cli import main
+from rlcourse.commands.grade.results.deciding import decide
+from rlcourse.commands.grade.results.ledger import Ledger
+from rlcourse.commands.grade.results.rows import term_of
 from rlcourse.commands.grade.run.marking import mark
 from rlcourse.commands.grade.run.sandbox import Settings
 
@@ -39,7 +42,38 @@ class Course:
             folder(self.root / name, files)
         paths = [str(self.root / name)] if name else []
         assert main(["grade", *paths, "--out", str(self.out), *map(str, options)]) == 0
+        return self.scores()
+
+    def scores(self):
         return {key: (row["score"], row["status"]) for key, row in self.rows().items()}
+
+    def term(self):
+        with Ledger(self.out).locked() as ledger:
+            return term_of(ledger)
+
+    def asked(self):
+        return [question.kind for question in self.term().questions]
+
+    def answer(self, choice=None, about=""):
+        """Answer the first question with `about` in it, by the option that has `choice` in it."""
+        question = next(one for one in self.term().questions if about in one.text)
+        options = [one for one in question.options if choice in one.text] if choice else []
+        index = question.options.index(options[0] if choice else question.suggested)
+        return self.decide(f"{question.id}={'abcdefghijk'[index]}")
+
+    def decide(self, *arguments):
+        assert main(["decide", str(self.out), *map(str, arguments)]) == 0
+        return self.scores()
+
+    def add(self, *decisions):
+        with Ledger(self.out).locked() as ledger:
+            decide(ledger, term_of(ledger), decisions)
+        return self.decide()
+
+    def row(self, student, name=NAME):
+        return next(
+            r for r in self.term().rows if (r.student, r.assignment.name) == (student, name)
+        )
 
     def rows(self):
         """By student and the assignment's number, as in "mita 2"."""
@@ -56,7 +90,7 @@ class Course:
         return (self.out / "feedback" / student / name / f"{name}.html").read_text("utf-8")
 
     def set(self, student, exercise, score=None, comment=None):
-        """What formgrader saves."""
+        """Set a mark and a comment in nbgrader's gradebook."""
         cell = """WHERE cell_id IN (SELECT id FROM base_cell WHERE name = ?) AND notebook_id IN (
             SELECT n.id FROM submitted_notebook n JOIN submitted_assignment a
             ON a.id = n.assignment_id WHERE student_id = ?)"""
@@ -69,9 +103,11 @@ class Course:
 
     def upload(self, name=NAME, tag=""):
         """The lines of grades.csv, and the files in feedback.zip."""
-        text = (self.out / "upload" / name / f"grades{tag}.csv").read_bytes().decode()
-        with zipfile.ZipFile(self.out / "upload" / name / f"feedback{tag}.zip") as archive:
-            files = {file: archive.read(file) for file in archive.namelist()}
+        grades = self.out / "upload" / name / f"grades{tag}.csv"
+        text, files = grades.read_bytes().decode() if grades.exists() else "", {}
+        if (feedback := grades.with_name(f"feedback{tag}.zip")).exists():
+            with zipfile.ZipFile(feedback) as archive:
+                files = {file: archive.read(file) for file in archive.namelist()}
         return list(csv.reader(io.StringIO(text, newline=""))), files
 
 
@@ -107,8 +143,11 @@ def worksheet(*people, header=WORKSHEET, word="Participant ", most="100.00"):
     return f"\ufeff{header}\r\n{stream.getvalue()}"
 
 
-def moodle_imports(lines, files, most=100):
-    """The grade, comment and feedback that Moodle's importers give each participant's number."""
+def moodle_imports(lines, files, most=100, groups=None):
+    """The grade, comment and feedback that Moodle's importers give each participant's number.
+
+    For group work, `groups` has the participants' numbers by their group's id.
+    """
     header, *body = lines
     assert {"Identifier", "Grade", "Last modified (grade)"} <= set(header)
     got = {}
@@ -120,6 +159,7 @@ def moodle_imports(lines, files, most=100):
     for path, content in files.items():
         _, number, kind, plugin, *_ = path.split("/")[0].split("_", 4)
         assert (kind, plugin) == ("assignsubmission", "file")
-        assert not got[int(number)][2]
-        got[int(number)][2] = words(content.decode())
+        for participant in groups[int(number)] if groups else [int(number)]:
+            assert not got[participant][2]
+            got[participant][2] = words(content.decode())
     return got

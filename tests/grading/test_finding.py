@@ -22,7 +22,7 @@ LESSON = Work("notebooks")
 
 def submissions(root, tree, *paths):
     folder(root, tree)
-    places, _ = downloads([root / path for path in paths] or [root], course_assignments())
+    places = downloads([root / path for path in paths] or [root], course_assignments()).downloads
     return [submission for download in places for submission in download.submissions]
 
 

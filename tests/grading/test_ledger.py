@@ -22,7 +22,6 @@ from grading.term import (
     marked_once,
     moodle,
     words,
-    worksheet,
 )
 from nbgrader.api import Gradebook
 
@@ -44,48 +43,31 @@ def test_a_wrong_upload_changes_no_earlier_mark(name, content, classmates, cours
     course.grade("2.zip", WEEK_2)
     week_3 = moodle(**dict([("Omar_202", TEN_3), ("Zed_203", NINE_3)][:classmates]))
     rows = course.grade("3.zip", week_3 | {f"Mita_201_assignsubmission_file/{name}": content})
-    assert rows["Mita_101 2"][0] == "10"
+    assert course.asked() == ["which"] * (content is SIX)
+    assert course.decide("--suggested")["Mita_101 2"][0] == "10"
     assert rows["Mita_101 3"] == ("", "no_notebook" if name == "a.pdf" else "misplaced")
     assert course.totals()["Mita_101"] == "10"
 
 
-def test_a_stray_notebook_counts_when_it_is_graded_alone(course):
+def test_a_stray_notebook_counts_if_the_instructor_says_so(course):
     course.grade("2", {"mita.ipynb": NINE, "omar.ipynb": TEN, "zed.ipynb": TEN})
     rows = course.grade("3", {"mita.ipynb": TEN, "omar.ipynb": TEN_3, "zed.ipynb": TEN_3})
-    assert rows["mita 2"] == ("9", "misplaced")
-    assert course.grade("3/mita.ipynb")["mita 2"][0] == "10"
+    assert (rows["mita 2"], rows["mita 3"]) == (("", "question"), ("", "misplaced"))
+    assert course.answer("scores 10")["mita 2"] == ("10", "ok")
 
 
-@pytest.mark.parametrize("absent", [True, False])
-def test_the_advice_on_a_stray_notebook_keeps_its_owner(absent, course):
-    def roster(week):
-        people = [(week * 100 + n, name, f"{name}@x.edu") for n, name in enumerate(names, 1)]
-        return course.roster(worksheet(*people))
-
-    names = ["Mita", "Omar", "Zed"]
-    if absent:
-        course.grade("1.zip", moodle(Mita_1=Work(name="01-worlds")), *roster(0))
-    course.grade("2.zip", WEEK_2, *roster(1))
-    course.grade("3.zip", moodle(Mita_201=TEN_3, Omar_202=TEN, Zed_203=TEN_3), *roster(2))
-    student = "Omar_2" if absent else "Omar_102"
-    note = course.rows()[f"{student} 2"]["note"]
-    assert note.startswith("work.ipynb: ")
-    file = re.search(r'rlcourse grade "(.*?)"', note)[1]
-    folder(course.root, {f"alone/{file}": TEN})
-    assert course.grade(f"alone/{file}")[f"{student} 2"] == ("10", "ok")
-    assert len(course.totals()) == 3
-
-
-def test_last_weeks_work_beside_this_weeks_is_flagged(course):
+@pytest.mark.parametrize(("choice", "score"), [("Count", "10"), ("Leave out", "")])
+def test_last_weeks_work_beside_this_weeks_is_asked_about(choice, score, course):
     course.grade("2.zip", moodle(Mita_101=PDF, Omar_102=TEN, Zed_103=TEN))
     old = {"Mita_201_assignsubmission_file/old.ipynb": TEN}
     old |= {"Omar_202_assignsubmission_file/old.ipynb": BLANK}
     names = "Mita", "Omar", "Zed", "Al", "Bo"
     week_3 = moodle(**{f"{n}_{i}": TEN_3 for i, n in enumerate(names, 201)})
     rows = course.grade("3.zip", week_3 | old)
-    assert rows["Mita_101 2"] == rows["Omar_102 2"] == ("10", "misplaced")
+    assert (rows["Mita_101 2"], rows["Omar_102 2"]) == (("", "question"), ("10", "misplaced"))
     assert rows["Mita_101 3"] == ("10", "ok")
     assert re.match("old.ipynb: .* blank", course.rows()["Omar_102 2"]["note"])
+    assert course.answer(choice)["Mita_101 2"][0] == score
 
 
 @pytest.mark.parametrize(
@@ -125,7 +107,8 @@ def test_one_download_may_collect_several_assignments(course):
 )
 def test_an_old_download_does_not_bring_an_old_mark_back(first, late, key, course):
     course.grade("first.zip", first)
-    after = course.grade("late.zip", late)
+    assert course.grade("late.zip", late)[key] == ("", "question")
+    after = course.answer()
     assert after[key][0] == "10"
     assert "scored 9" in course.rows()[key]["note"]
     assert course.grade("first.zip") == course.grade("first (1).zip", first) == after
@@ -159,18 +142,19 @@ def test_a_score_does_not_give_way_to_nothing(later, course):
 def test_two_sections_at_one_path_keep_their_own_rows(course):
     course.grade("class.zip", {"mita.ipynb": NINE, "omar.ipynb": TEN})
     course.set("mita", WAVE, 0.5, "For the morning.")
-    rows = course.grade("class.zip", {"mita.ipynb": SIX, "zed.ipynb": TEN})
-    assert (rows["mita 2"][0], rows["mita (2) 2"]) == ("9.5", ("6", "same_name"))
+    course.grade("class.zip", {"mita.ipynb": SIX, "zed.ipynb": NINE})
+    rows = course.answer("two people")
+    assert (rows["mita 2"][0], rows["mita (2) 2"]) == ("9.5", ("6", "ok"))
     told = [page for page in course.out.glob("feedback/*/*/*") if "morning" in page.read_text()]
     assert [page.parts[-3] for page in told] == ["mita"]
 
     course.grade("class.zip", {"mita.ipynb": NINE_3, "zed.ipynb": TEN_3})
-    course.grade("class.zip", {"mita.ipynb": TEN_3, "omar.ipynb": TEN_3})
-    assert course.totals() == {"mita": "19.5", "mita (2)": "15", "omar": "20", "zed": "20"}
+    course.answer("mita (2)")
+    assert course.totals() == {"mita": "9.5", "mita (2)": "15", "omar": "10", "zed": "19"}
 
 
 @pytest.mark.parametrize("names", [["mita"], ["1", "2"]])
-def test_a_comment_is_held_back_where_the_sender_may_be_a_namesake(names, course):
+def test_a_comment_on_an_answer_that_has_changed_is_held_back(names, course):
     course.grade("class", {f"{name}.ipynb": NINE for name in names})
     course.set(names[0], WAVE, comment="For the morning.")
     rows = course.grade("class", {f"{name}.ipynb": TEN for name in names})
@@ -214,10 +198,8 @@ def test_a_mark_set_by_hand_counts_clears_its_flag_and_outlives_the_gradebook(co
         assert book.find_submission(NAME, "Mita_101").score == 10
         assert book.find_comment(WAVE, NAME, NAME, "Mita_101").comment == "Fine."
 
-    assert course.grade("late.zip", moodle(Mita_101=SIX))["Mita_101 2"][0] == "7"
-    assert "resubmitted" in course.grade()["Mita_101 2"][1]
-    course.set("Mita_101", WAVE, 1, "Fine.")
-    assert course.grade()["Mita_101 2"] == ("7", "ok")
+    assert course.grade("2.zip", moodle(Mita_101=SIX))["Mita_101 2"][0] == ""
+    assert course.answer("Keep it")["Mita_101 2"] == ("7", "ok")
     course.set("Mita_101", WAVE, None)
     assert course.grade()["Mita_101 2"][0] == "6"
 
@@ -306,7 +288,8 @@ def test_two_graders_on_one_folder_lose_nothing(tmp_path):
 
 
 def test_a_results_folder_may_be_moved(course):
-    rows = course.grade("2.zip", WEEK_2 | moodle(Ria_104=TEN_3))
+    course.grade("2.zip", WEEK_2 | moodle(Ria_104=TEN_3))
+    rows = course.answer("Count")
     course.out = shutil.move(course.out, course.root / "elsewhere")
     assert course.grade() == rows
     assert "Score: 10" in course.feedback("Ria_104", THIRD)

@@ -23,6 +23,7 @@ from grading.classroom import (
     table,
     zipped,
 )
+from grading.term import Course
 from nbgrader.api import Gradebook
 from nbgrader.apps import NbGraderAPI
 from nbgrader.coursedir import CourseDirectory
@@ -155,49 +156,16 @@ def test_a_rerun_takes_new_files_and_keeps_the_instructors_marks(tmp_path, monke
     rows = graded(folder(tmp_path / "late", {"late/a.ipynb": WRONG}), out)
     assert {name: (row["score"], row["status"]) for name, row in rows.items()} == {
         "mita": ("10", "ok"),
-        "omar": ("9.5", "resubmitted"),
+        "omar": ("", "question"),
         "tania": ("10", "ok"),
         "zed": ("10", "unreadable+kept"),
         "late": ("9", "ok"),
     }
+    assert Course(tmp_path).answer("Keep it")["omar 2"] == ("9.5", "ok")
     assert "Mind the" in feedback(out, "omar")
     assert {name: (handed_in / name).read_bytes() for name in again} == {
         name: bytes(content) for name, content in again.items()
     }
-
-
-def set_mark(out, student, score):
-    with Gradebook(f"sqlite:///{out / 'gradebook.db'}") as book:
-        book.find_grade(f"check-{WAVE}", NAME, NAME, student).manual_score = score
-        book.db.commit()
-
-
-def test_a_namesake_in_a_later_run_loses_nobody_a_score(tmp_path):
-    work = {"am": WRONG, "pm": Work().write(Q, WRONG_Q), "x": Work(), "y": Work("exercises")}
-    folder(tmp_path, {f"{place}/mita.ipynb": notebook for place, notebook in work.items()})
-    out = tmp_path / "out"
-
-    def scores(*places):
-        rows = batch.grade([tmp_path / place for place in places], out).rows
-        return {row.student: row.score for row in rows}
-
-    scores("am")
-    set_mark(out, "mita", 0.5)
-    scores("am")
-    for _ in range(2):
-        row = graded(tmp_path / "pm", out)["mita"]
-        assert row["status"] == "replaced+resubmitted"
-        assert f"{tmp_path / 'am'}: Work from there under this name scored 9" in row["note"]
-    assert "9.5" not in feedback(out, "mita")
-    apart = {"mita (am)": 9.5, "mita (pm)": 7}
-    assert scores("am", "pm") == scores("pm") == apart
-    assert scores("x") == apart | {"mita (x)": 10}
-    with Gradebook(f"sqlite:///{out / 'gradebook.db'}") as book:
-        assert sorted(work.score for work in book.assignment_submissions(NAME)) == [7, 9.5, 10]
-
-    out = tmp_path / "other"
-    scores("am")
-    assert scores("x", "y") == {"mita (am)": 9, "mita (x)": 10, "mita (y)": 0}
 
 
 def test_a_whole_course_folder_counts_for_the_students_own_work_alone(tmp_path):

@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+import tarfile
 from contextlib import closing
 from pathlib import Path
 
@@ -19,18 +20,20 @@ from grading.classroom import (
     passed,
     table,
 )
+from grading.term import NINE, SIX, TEN, TEN_3, THIRD, Course, moodle, words, worksheet
 
 from rlcourse import bank
 from rlcourse.cli import main
-from rlcourse.commands.grade.results import released
+from rlcourse.commands.grade.results import from_0_1
 from rlcourse.commands.grade.results.rows import NO_ASSIGNMENT
 
-pytestmark = [
-    linux,
-    pytest.mark.parametrize(
-        "stored", sorted(Path(__file__).parent.glob("stored-*")), ids=lambda path: path.name
-    ),
-]
+pytestmark = linux
+HERE = Path(__file__).parent
+
+
+@pytest.fixture
+def stored():
+    return HERE / "stored-0.1"
 
 
 def test_no_exercise_has_been_renamed_or_moved(stored):
@@ -62,14 +65,13 @@ def test_a_results_folder_keeps_its_marks_and_comments(stored, tmp_path):
 
 
 def scores(path):
-    """Omar has one name now, where he had one for each week."""
-    return {(r["student"].replace("203", "103"), r["assignment"]): r["score"] for r in table(path)}
+    return {(r["student"], r["assignment"]): r["score"] for r in table(path)}
 
 
 def test_a_term_opens_whole_and_needs_no_exercise_to_exist(stored, tmp_path, monkeypatch):
     """It has namesakes, resubmissions, extra credit, a penalty and a damaged file."""
     out = restored(stored / "term", tmp_path / "results")
-    monkeypatch.setattr(released, "course_assignments", lambda: {"none": NO_ASSIGNMENT})
+    monkeypatch.setattr(from_0_1, "course_assignments", lambda: {"none": NO_ASSIGNMENT})
     for _ in range(2):
         assert main(["grade", "--out", str(out)]) == 0
         assert scores(out / "grades.csv") == scores(stored / "term/grades.csv")
@@ -89,9 +91,80 @@ def test_a_stored_score_rises_only_on_a_regrade_and_with_a_note(stored, tmp_path
     graded(folder(tmp_path / "late", {f"new/{FILE}": Work()}), out)
     assert scores(out / "grades.csv") == before | {("new", NAME): "10"}
 
-    rows = graded(stored / "term/week2.zip", out)
+    graded(stored / "term/week2.zip", out)
+    course = Course(tmp_path)
+    assert course.asked() == ["which"]  # the zip has the work that Omar replaced
+    course.answer("scores 10")
+    rows = {row["student"]: row for row in table(out / "grades.csv") if row["assignment"] == NAME}
 
     assert scores(out / "grades.csv") == before | {("new", NAME): "10", ("Mita Roy_102", NAME): "7"}
     assert "The same work had scored 1." in rows["Mita Roy_102"]["note"]
     assert rows["Mita Roy_101"]["status"] == "ok"
-    assert "kept" in rows["Omar Ali_103"]["status"]
+
+
+def unpacked(name, course):
+    """A results folder of release 0.2, without the pages, which are made again."""
+    with tarfile.open(HERE / "stored-0.2" / "results.tar.xz") as archive:
+        for member in archive:
+            if member.isfile() and member.name.startswith(f"{name}/"):
+                content = archive.extractfile(member).read()
+                folder(course.out, {member.name.removeprefix(f"{name}/"): content})
+    return course
+
+
+def set_by_hand(out):
+    query = """SELECT student_id, cell.name, value FROM (
+            SELECT notebook_id, cell_id, manual_score value FROM grade
+            UNION ALL SELECT notebook_id, cell_id, extra_credit FROM grade
+            UNION ALL SELECT notebook_id, cell_id, manual_comment FROM comment
+            UNION ALL SELECT id, NULL, late_submission_penalty FROM submitted_notebook
+        ) found JOIN submitted_notebook work ON work.id = found.notebook_id
+        JOIN submitted_assignment handed ON handed.id = work.assignment_id
+        LEFT JOIN base_cell cell ON cell.id = found.cell_id WHERE value NOT NULL"""
+    with closing(sqlite3.connect(out / "gradebook.db")) as database:
+        return set(database.execute(query))
+
+
+@pytest.mark.parametrize("name", ["moodle", "folders", "upgraded"])
+def test_a_folder_of_0_2_opens_with_the_same_students_scores_and_hand_marks(name, course):
+    out = unpacked(name, course).out
+    before = scores(out / "grades.csv"), table(out / "term.csv"), set_by_hand(out)
+    assert len(before[2]) >= 3
+    for lost in [], [], ["gradebook.db"]:
+        for file in lost:
+            (out / file).unlink()
+        course.grade()
+        assert (scores(out / "grades.csv"), table(out / "term.csv"), set_by_hand(out)) == before
+        assert not course.asked()
+
+
+def test_a_term_of_0_2_keeps_its_comments_and_goes_on(course):
+    before = unpacked("moodle", course).totals()
+    course.grade()
+    assert "Mind the <wall>." in words(course.feedback("Mita Roy_102"))
+    assert "Written after the last run." in course.feedback("Zed Khan_105")
+    assert "resubmitted" in course.scores()["Omar Ali_103 2"][1]
+    assert [line[5] for line in course.upload()[0][1:3]] == ["100.00", "75.00"]
+
+    again = moodle(Mita_Roy_101=TEN, Mita_Roy_102=NINE, Omar_Ali_103=SIX, Zed_Khan_105=NINE)
+    course.grade("again.zip", again)
+    assert (course.totals(), course.asked()) == (before, [])
+    sheet = worksheet((204, "রহিম উদ্দিন", "rahim@x.edu"))
+    course.grade("3.zip", moodle(রহিম_উদ্দিন_204=TEN_3), *course.roster(sheet))
+    assert course.row("রহিম উদ্দিন_104", THIRD).score == 10
+
+
+def test_a_guess_of_0_2_is_not_made_again(course):
+    unpacked("folders", course).grade("3", {"mita.ipynb": TEN_3, "ria.ipynb": TEN_3})
+    assert course.asked() == ["whose"]
+    assert course.totals()["ria"] == "20"
+
+
+def test_a_folder_of_0_2_with_an_older_ledger_is_refused(course, capsys):
+    out = unpacked("moodle", course).out
+    with closing(sqlite3.connect(out / ".rlcourse/ledger.db")) as ledger, ledger:
+        ledger.execute("DELETE FROM entries WHERE number > 12")
+    before = (out / "grades.csv").read_bytes(), set_by_hand(out)
+    assert main(["grade", "--out", str(out)]) == 2
+    assert "a later ledger" in capsys.readouterr().err
+    assert ((out / "grades.csv").read_bytes(), set_by_hand(out)) == before

@@ -3,11 +3,12 @@
 import os
 import threading
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,25 +23,44 @@ from rlcourse.commands.grade.intake.roster import Roster, read_roster
 from rlcourse.commands.grade.marks import NotebookMarks
 from rlcourse.commands.grade.masters import assignment_in
 from rlcourse.commands.grade.notes import Note
-from rlcourse.commands.grade.results.arrivals import batches
+from rlcourse.commands.grade.results.arrivals import arrivals_in
 from rlcourse.commands.grade.results.attempts import Markings
+from rlcourse.commands.grade.results.decisions import Due
+from rlcourse.commands.grade.results.from_0_1 import from_0_1
 from rlcourse.commands.grade.results.gradebook import gradebook
 from rlcourse.commands.grade.results.lateness import read_due
-from rlcourse.commands.grade.results.ledger import Copies, Due, Ledger, Marking, opened, seed
-from rlcourse.commands.grade.results.released import bring_in
-from rlcourse.commands.grade.results.rows import Row, term_of
+from rlcourse.commands.grade.results.ledger import Copies, Ledger, Marking, seed
+from rlcourse.commands.grade.results.questions import as_lines
+from rlcourse.commands.grade.results.rows import Row, Term, term_of
+from rlcourse.commands.grade.results.stamp import (
+    refuse_if_ledger_is_empty,
+    refuse_if_ledger_is_lost,
+    refuse_if_ledger_is_older,
+    write_stamp,
+)
+from rlcourse.commands.grade.results.upgrade import from_0_2
 from rlcourse.commands.grade.results.views import write_views
 from rlcourse.commands.grade.run.marking import mark
 from rlcourse.commands.grade.run.sandbox import CannotConfine, Settings
 from rlcourse.paths import ROOT
 
+MAX_PRINTED = 20
+"""`rlcourse grade` prints this many open questions, and `rlcourse decide` prints them all."""
+
+Progress = Callable[[int, int], None]
+"""It is called with the number of notebooks done, and the number in all."""
+
 
 class Graded(NamedTuple):
-    rows: list[Row]
-    """All of the folder's rows, those of earlier runs included."""
+    term: Term
     notices: list[str]
 
-    def summary(self, out: Path) -> str:
+    @property
+    def rows(self) -> list[Row]:
+        """All of the folder's rows, those of earlier runs included."""
+        return self.term.rows
+
+    def summary(self, out: Path, most: int | None = MAX_PRINTED) -> str:
         flagged = [row for row in self.rows if row.flags]
         statuses = Counter(status for row in flagged for status in row.status.split("+"))
         look = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
@@ -52,7 +72,18 @@ class Graded(NamedTuple):
                 f"Written answers to mark before you upload: {waiting}. "
                 f'Run: rlcourse review "{out}"'
             )
-        return "\n".join([*self.notices, *lines, f"The class report is {out / 'report.html'}"])
+        lines.append(f"The class report is {out / 'report.html'}")
+        if questions := self.term.questions:
+            for question in questions[:most]:
+                lines += ["", *as_lines(question)]
+            lines.append(
+                f"\nOpen questions: {len(questions)}. Their work is in no total and no upload yet."
+                f'\nTo answer one: rlcourse decide "{out}" {questions[0].id}=a'
+                f'\nTo take every suggestion: rlcourse decide "{out}" --suggested'
+            )
+            if questions[:most] != questions:
+                lines.append(f'To see them all: rlcourse decide "{out}"')
+        return "\n".join([*self.notices, *lines])
 
 
 def grade(
@@ -67,25 +98,26 @@ def grade(
     scheduler: str | None = None,
     confined: bool = True,
     sandbox: str = "auto",
+    progress: Progress | None = None,
 ) -> Graded:
     """Grade into `out`. With no paths, only bring its tables and pages up to date."""
     if not 0 < timeout < 1e6 or (jobs is not None and jobs < 1):
         raise ValueError("--timeout and --jobs must be positive numbers")
     out, places = out.resolve(), [path.resolve() for path in paths]
+    refuse_if_ledger_is_lost(out)
     _check_out(out, places, due)
     deadline, lists = due and read_due(due), [read_roster(path) for path in rosters]
     if not paths and any(roster.system == "canvas groups" for roster in lists):
         raise ValueError("give Canvas's groups together with the download that they are for")
     given = {path.stem: assignment_in(path) for path in masters}
-    assignments = course_assignments() | _stored_masters(out) | given
-    found, notebooks = downloads(paths, assignments, passed_over=[*rosters, *masters])
-    if paths and not found:
-        raise ValueError(f"found no submissions in {', '.join(map(str, paths))}")
+    ledger = Ledger(out)
+    assignments = course_assignments() | _stored_masters(ledger) | given
+    found, notebooks, originals = downloads(paths, assignments, passed_over=[*rosters, *masters])
+    if paths and all(one.is_loose for download in found for one in download.submissions):
+        advice = " A class list goes after --roster." if found else ""
+        raise ValueError(f"found no submissions in {', '.join(map(str, paths))}.{advice}")
 
-    with opened(out) as ledger, gradebook(out) as book:
-        bring_in(out, ledger, book)
-        book.hand_over(ledger)
-        book.commit()
+    with opened(ledger):
         names = {one.assignment for download in found for one in download.submissions} - {""}
         names |= given.keys() & ledger.assignments().keys()  # a master may have been corrected
         changed = [
@@ -97,14 +129,55 @@ def grade(
         settings = Settings(seed(out), timeout, confined, private, wasm=sandbox == "wasm")
         if notebooks:
             with _executor(jobs, scheduler) as executor:
-                _mark_all(notebooks, assignments, settings, ledger, executor)
-        book.hand_over(ledger)  # what was set while the notebooks ran
+                _mark_all(notebooks, assignments, settings, ledger, executor, progress)
+        _take_hand_marks(ledger)  # those set while the notebooks ran, on the old questions
+        for key, original in originals.items():
+            ledger.keep_original(key, original)
         for assignment in changed:
             ledger.add(assignment)
-        _enter(ledger, found, lists, deadline)
-        term = term_of(ledger, partial(_compare, ledger, names))
         ledger.commit()
-        return Graded(term.rows, write_views(term, out, ledger, book, names))
+        _enter(ledger, found, lists, deadline)
+        return publish(ledger, graded=names)
+
+
+@contextmanager
+def opened(ledger: Ledger) -> Iterator[Ledger]:
+    """Lock a ledger, check that it accounts for its folder, and bring it up to date.
+
+    An earlier release's folder is converted, and marks that were set in gradebook.db are taken in.
+    """
+    refuse_if_ledger_is_lost(ledger.out)
+    with ledger.locked():
+        refuse_if_ledger_is_older(ledger)
+        with gradebook(ledger.out) as book:
+            from_0_1(ledger, book)
+            from_0_2(ledger, book)
+        refuse_if_ledger_is_empty(ledger)
+        _take_hand_marks(ledger)
+        yield ledger
+
+
+def publish(ledger: Ledger, term: Term | None = None, graded: Set[str] = frozenset()) -> Graded:
+    """Write the results folder from an opened ledger. `term` is an earlier one to reuse.
+
+    All pages of the `graded` assignments are written again, and others only if they have changed.
+    """
+    ledger.commit()
+    with gradebook(ledger.out) as book:
+        book.hand_over(ledger)
+        term = term_of(ledger, term)
+        _search_for_copies(ledger, term, graded)
+        term = term_of(ledger, term)
+        try:
+            return Graded(term, write_views(term, ledger.out, ledger, book, set(graded)))
+        finally:
+            write_stamp(ledger)
+
+
+def _take_hand_marks(ledger: Ledger) -> None:
+    with gradebook(ledger.out) as book:
+        book.hand_over(ledger)
+        book.commit()
 
 
 def _check_out(out: Path, places: list[Path], due: str | None) -> None:
@@ -117,10 +190,10 @@ def _check_out(out: Path, places: list[Path], due: str | None) -> None:
         raise ValueError("give --due together with the download that it is for")
 
 
-def _stored_masters(out: Path) -> dict[str, Assignment]:
-    if not is_results(out):
+def _stored_masters(ledger: Ledger) -> dict[str, Assignment]:
+    if not is_results(ledger.out):
         return {}
-    with opened(out) as ledger:
+    with ledger.locked():
         return {name: stored for name, stored in ledger.assignments().items() if stored.master}
 
 
@@ -143,33 +216,38 @@ def _outdated(ledger: Ledger, changed: list[Assignment]) -> dict[str, Notebook]:
 
 
 def _enter(ledger: Ledger, found: list[Download], rosters: list[Roster], due: str | None) -> None:
-    """Add what is new. The same command run again adds nothing."""
+    """Add what is new, as one step. The same command run again adds nothing."""
+    last = {download.place: (number, download) for number, download in ledger.numbered(Download)}
+    numbers = []
     for download in found:
-        if download not in ledger.all(Download):
-            ledger.add(download)
-    numbers = tuple(number for number, download in ledger.numbered(Download) if download in found)
+        number, known = last.get(download.place, (0, None))
+        numbers.append(number if download == known else ledger.add(download))
+    stored = ledger.all(Roster)
     for roster in rosters:
-        given = replace(roster, given_with=numbers)
-        if given not in ledger.all(Roster)[-len(rosters) :]:
+        given = replace(roster, given_with=tuple(numbers))
+        if given not in (stored if roster.system else stored[-len(rosters) :]):
             ledger.add(given)
     if due:
-        collected = (b.collected for b in batches(ledger, Markings(ledger)) if b.number in numbers)
-        for name in sorted({name for names in collected for name in names}):
-            ledger.add(Due(name, due))
+        arrivals = chain(*arrivals_in(ledger, Markings(ledger))[0])
+        for name in sorted({n for one in arrivals if one.number in numbers for n in one.collected}):
+            decision = Due(name, due, tuple(numbers))
+            if [one for one in ledger.all(Due) if one.assignment == name][-1:] != [decision]:
+                ledger.add(decision)
+    ledger.commit()
 
 
-def _compare(ledger: Ledger, names: set[str], rows: list[Row]) -> None:
-    """Search these assignments for copies, and add to the ledger what has changed."""
-    known = {entry.assignment: entry.matches for entry in ledger.all(Copies)}
-    for name in sorted(names):
-        marks = {
-            row.submission.key: row.outcome.marked
-            for row in rows
-            if row.submission and row.assignment.name == name
-        }
-        matches = tuple(find_copies(ledger.assignments()[name], marks))
-        if matches != known.get(name, ()):
-            ledger.add(Copies(name, matches))
+def _search_for_copies(ledger: Ledger, term: Term, graded: Set[str]) -> None:
+    """Search each assignment whose counted work has changed, and add the result to the ledger."""
+    known = {entry.assignment: entry for entry in ledger.all(Copies)}
+    for name, rows in term.by_assignment().items():
+        outcomes = {row.submission.key: row.outcome for row in rows if row.submission}
+        among = digest(sorted((key, outcome.run) for key, outcome in outcomes.items()))
+        if name in graded or name not in known or known[name].among != among:
+            marks = {key: outcome.marked for key, outcome in outcomes.items()}
+            copies = Copies(name, tuple(find_copies(rows[0].assignment, marks)), among)
+            if copies != known.get(name):
+                ledger.add(copies)
+    ledger.commit()
 
 
 @contextmanager
@@ -195,6 +273,7 @@ def _mark_all(
     settings: Settings,
     ledger: Ledger,
     executor: Executor,
+    progress: Progress | None,
 ) -> None:
     """Run the notebooks that have not been run under these rules. Each result is kept at once."""
     markings = Markings(ledger)
@@ -209,9 +288,11 @@ def _mark_all(
         if not _is_settled(markings.latest(key), rules[notebook.assignment])
     }
     tqdm.set_lock(threading.RLock())  # its own lock starts a helper process
-    done, total = as_completed(futures), len(notebooks)
+    done, total = as_completed(list(futures)), len(notebooks)
     for future in tqdm(done, "Grading", total, initial=total - len(futures), unit=" notebooks"):
-        key = futures[future]
+        key = futures.pop(future)
+        if progress:
+            progress(total - len(futures), total)
         assignment = assignments[notebooks[key].assignment]
         try:
             marked = future.result()

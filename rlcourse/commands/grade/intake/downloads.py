@@ -8,7 +8,9 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
+from rlcourse.commands.grade.intake.data_files import data_for
 from rlcourse.commands.grade.intake.files import files_in
 from rlcourse.commands.grade.intake.folders import Folders
 from rlcourse.commands.grade.intake.recognise import (
@@ -29,11 +31,14 @@ class Version:
     """One of the notebooks in a submission."""
 
     path: str
+    """Empty if only the notebook's code is known, and not its file."""
     notebook: str
     """The digest of the whole notebook, under which the ledger keeps it."""
     code: str
-    """The digest of its code cells alone, which are all that version 0.1 kept."""
+    """The digest of its code cells alone."""
     language: str
+    original: str = ""
+    """The digest under which the ledger keeps the file itself, with its outputs, or ""."""
 
 
 @dataclass(frozen=True)
@@ -57,16 +62,31 @@ class Submission:
     """The date on its files."""
     attachment: str = ""
     """The name that Canvas gave the file, which its feedback must have too."""
-    beside: tuple[str, ...] = ()
-    """Other places that had this name in the same command. Those are other people."""
-    released_id: str = ""
-    """The student's id in the gradebook, if version 0.1 graded this."""
+    typed_id: str = ""
+    """The id that its notebooks carry, if they agree on one."""
+    is_loose: bool = False
+    """Whether it is only a file that is no notebook, lying outside any student's folder."""
 
     @cached_property
     def key(self) -> str:
         """What a mark set by hand refers to. Never change how it is made."""
         notebooks = [version.notebook for version in self.versions]
         return digest([self.sender.label, self.place, self.assignment, self.order, notebooks])
+
+    @cached_property
+    def content(self) -> str:
+        """Like `key`, but the same wherever the download was saved."""
+        notebooks = [version.notebook for version in self.versions]
+        return digest(
+            [self.sender.label, self.assignment, notebooks, [n.about for n in self.notes]]
+        )
+
+    @property
+    def described(self) -> str:
+        """Its files, with the sender's name if theirs do not have it."""
+        paths = [version.path for version in self.versions] or [note.about for note in self.notes]
+        files = ", ".join(paths[:3])
+        return files if self.sender.label in files else f"{self.sender.label}/{files}".rstrip("/")
 
 
 @dataclass(frozen=True)
@@ -77,19 +97,28 @@ class Download:
     submissions: tuple[Submission, ...]
 
 
+class Found(NamedTuple):
+    downloads: list[Download]
+    notebooks: dict[str, Notebook]
+    """By `Version.notebook`."""
+    originals: dict[str, bytes]
+    """Compressed files, by `Version.original`."""
+
+
 def digest(value: object) -> str:
     return sha256(json.dumps(value).encode()).hexdigest()[:32]
 
 
 def version_of(path: str, notebook: Notebook) -> Version:
-    whole = digest([notebook.assignment, notebook.language, notebook.cells, notebook.files])
+    data = [notebook.data] if notebook.data else []  # stored digests were made without it
+    whole = digest([notebook.assignment, notebook.language, notebook.cells, notebook.files, *data])
     return Version(path, whole, digest(notebook.code), notebook.language)
 
 
 def downloads(
     paths: Sequence[Path], assignments: Assignments, passed_over: Sequence[Path] = ()
-) -> tuple[list[Download], dict[str, Notebook]]:
-    """What these paths hold, and each notebook in them by its digest."""
+) -> Found:
+    """Read what these paths hold, other than the files that are `passed_over`."""
     owned: dict[tuple[str, Sender, str], list[Sent]] = defaultdict(list)
     for resolved, path in {path.resolve(): path for path in paths}.items():
         inside = [p.resolve() for p in passed_over if p.resolve().is_relative_to(resolved)]
@@ -103,22 +132,20 @@ def downloads(
                 place = next(above, resolved).parent
             owned[str(place), sent.sender, sent.attempt].append(sent)
 
-    notebooks: dict[str, Notebook] = {}
-    found = [
-        submission
-        for (place, _, _), theirs in owned.items()
-        for submission in _gather(place, theirs, assignments, notebooks)
-    ]
-    places = defaultdict(list)
-    for submission in _told_apart(found):
-        places[submission.place].append(submission)
-    return [Download(place, _dated(group)) for place, group in places.items()], notebooks
+    found = Found([], {}, {})
+    places: dict[str, list[Submission]] = defaultdict(list)
+    for (where, _, _), theirs in owned.items():
+        places[where] += _gather(where, theirs, assignments, found)
+    for where, group in sorted(places.items()):
+        group.sort(key=lambda one: (astuple(one.sender), one.order))
+        found.downloads.extend([Download(where, _dated(group))] if group else [])
+    return found
 
 
 def _gather(
-    place: str, files: list[Sent], assignments: Assignments, notebooks: dict[str, Notebook]
+    place: str, files: list[Sent], assignments: Assignments, found: Found
 ) -> Iterator[Submission]:
-    """One sender's submissions. Their notebooks are added to `notebooks`."""
+    """One sender's submissions. Their notebooks and files are added to `found`."""
     work = list(_notebooks(files, assignments))
     handed_in = {notebook.assignment for _, notebook in work}
     read = {sent.file.parts for sent, _ in work}
@@ -139,8 +166,13 @@ def _gather(
             mine, notes = {}, [Note("too_large.versions", str(MAX_VERSIONS))]
         versions = []
         for notebook, sent in mine.items():
-            versions.append(version_of(_path(sent), notebook))
-            notebooks[versions[-1].notebook] = notebook
+            version = version_of(_path(sent), notebook)
+            if original := sent.file.original:
+                version = replace(version, original=sha256(original).hexdigest()[:32])
+                found.originals[version.original] = original
+            versions.append(version)
+            found.notebooks[version.notebook] = notebook
+        typed = {notebook.typed_id for notebook in mine} - {""}
         used = [*mine.values(), *broken] or files
         first, saved = used[0], [sent.file.saved for sent in used if sent.file.saved]
         upload = max(sent.attachment for sent in used)
@@ -156,11 +188,13 @@ def _gather(
             time=first.time.isoformat() if first.time else "",
             saved=max(saved).isoformat(timespec="seconds") if saved else "",
             attachment=first.file.parts[first.level] if first.attachment else "",
+            typed_id=typed.pop() if len(typed) == 1 else "",
+            is_loose=all(map(_is_loose, files)),
         )
 
 
 def _notebooks(files: list[Sent], assignments: Assignments) -> Iterator[tuple[Sent, Notebook]]:
-    """Each notebook with the student's .py files, and each .py file that holds answers itself."""
+    """Each notebook with the student's .py and data files, and each .py file that holds answers."""
     scripts = [
         sent
         for sent in files
@@ -175,7 +209,14 @@ def _notebooks(files: list[Sent], assignments: Assignments) -> Iterator[tuple[Se
             found.append((sent, notebook))
     for sent, notebook in found:
         beside = [script for script in scripts if script is not sent]
-        yield sent, replace(notebook, files=_near(sent.own[:-1], beside))
+        folder = sent.own[:-1]
+        notebook = replace(notebook, files=_near(folder, beside))
+        data = {
+            "/".join(other.own[len(folder) :]): other.file.data
+            for other in files
+            if other.file.data and other.own[: len(folder)] == folder
+        }
+        yield sent, replace(notebook, data=data_for(notebook, data)) if data else notebook
 
 
 def _near(folder: tuple[str, ...], scripts: list[Sent]) -> tuple[tuple[str, str], ...]:
@@ -194,14 +235,9 @@ def _path(sent: Sent) -> str:
     return "/".join(sent.own)
 
 
-def _told_apart(submissions: list[Submission]) -> Iterator[Submission]:
-    """Work for one assignment under one name, from two places at once, is two people's."""
-    places = defaultdict(set)
-    for one in submissions:
-        places[one.sender, one.assignment].add(one.place)
-    for one in sorted(submissions, key=lambda one: (astuple(one.sender), one.order)):
-        others = set() if one.sender.system else places[one.sender, one.assignment] - {one.place}
-        yield replace(one, beside=tuple(sorted(others)))
+def _is_loose(sent: Sent) -> bool:
+    is_at_top = len(sent.file.parts) <= sent.level + 1 and not sent.sender.system
+    return is_at_top and sent.file.note.key == "no_notebook.other" and not sent.file.notebook
 
 
 def _dated(submissions: list[Submission]) -> tuple[Submission, ...]:

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+from rlcourse.commands.grade.intake.data_files import MAX_DATA
 from rlcourse.commands.grade.intake.recognise import (
     MAX_CODE,
     Assignments,
@@ -29,13 +30,15 @@ from rlcourse.messages import LANGUAGES
 
 MB = 1_000_000
 MAX_FILE = 100 * MB
+MAX_ORIGINAL = 20 * MB
 MAX_DEPTH = 3
 CLASS_LIMITS = (100_000, 10_000 * MB)
 """The most files, and bytes to read, in one path on the command line."""
 STUDENT_LIMITS = (5_000, 500 * MB)
 """The same, for an archive found inside it, with any archives inside that."""
 ARCHIVE = re.compile(r"\.(zip|tgz|tar(\.gz|\.bz2|\.xz)?)$", re.IGNORECASE)
-_READ = (".ipynb", ".json", ".txt", ".py", "")
+_DATA = (".csv", ".tsv", ".json", ".txt", ".dat", ".map", ".npy", ".npz", ".toml", ".yaml", ".yml")
+_READ = (".ipynb", ".py", "", *_DATA)
 _OPENERS: dict[str, Any] = {".gz": gzip.open, ".tgz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "site-packages")
 _BAD_ARCHIVE = (BadZipFile, tarfile.TarError, lzma.LZMAError, zlib.error)
@@ -53,6 +56,10 @@ class File:
     text: str = ""
     """The content of a .py file, or the start of a .txt file."""
     saved: datetime | None = None
+    original: bytes = b""
+    """A notebook's whole file, compressed, unless it is larger than MAX_ORIGINAL."""
+    data: bytes = b""
+    """The content of a small data file, which a notebook beside it may read."""
 
 
 class _Unread(NamedTuple):
@@ -225,7 +232,8 @@ def _read(item: _Unread, assignments: Assignments) -> File:
             raise Ungradable("too_large.file", MAX_FILE // MB)
         data = item.read()
         notebook = recognise(data, assignments)
-        return File(item.parts, notebook, assignment=notebook.assignment)
+        original = zlib.compress(data, 1) if len(data) <= MAX_ORIGINAL else b""
+        return File(item.parts, notebook, assignment=notebook.assignment, original=original)
     except Ungradable as refusal:
         note = refusal.note
     except _DAMAGE as error:
@@ -234,7 +242,9 @@ def _read(item: _Unread, assignments: Assignments) -> File:
         note = Note("no_notebook.other")
     kept = {".py": data if len(data) <= MAX_CODE else b"", ".txt": data[:300]}.get(suffix, b"")
     text = re.sub("\r\n?", "\n", kept.decode("utf-8-sig", "replace"))
-    return File(item.parts, None, note, assignment_hinted(name, data, assignments), text)
+    hinted = assignment_hinted(name, data, assignments)
+    is_data = suffix in _DATA and len(data) <= MAX_DATA
+    return File(item.parts, None, note, hinted, text, data=data if is_data else b"")
 
 
 def _damaged(parts: tuple[str, ...], error: Exception) -> File:

@@ -13,12 +13,14 @@ from rlcourse.commands.course import notebooks
 from rlcourse.commands.grade.assignment import Assignment, course_assignments
 from rlcourse.commands.grade.notes import Ungradable
 from rlcourse.messages import LANGUAGES, entry
+from rlcourse.notebook.handout import STUDENT_ID, plain_id
 
 MAX_CODE = 1_000_000
 MAX_CELLS = 2_000
 _CHECKED = re.compile(r"""(?:check|progress)\(\s{0,99}\\?["']([\w-]{1,99})""")
 _HANDOUT = re.compile(r"""handout\(\s{0,99}\\?["']([\w\u0980-\u09ff-]{1,99})""")
 _DEFINED = re.compile(r"^(?:def +|(?=\w+ *[=:]))(\w+)", re.MULTILINE)
+_TYPED_ID = re.compile(rf"""^{STUDENT_ID} *= *["']?([^"'#\n]{{0,99}})""", re.MULTILINE)
 _LANGUAGE = re.compile(rf"""set_language\(["']({"|".join(LANGUAGES)})["']""")
 
 Assignments = Mapping[str, Assignment]
@@ -47,6 +49,12 @@ class Notebook:
     def code(self) -> tuple[str, ...]:
         """The code cells, in order."""
         return tuple(cell.source for cell in self.cells if cell.type == "code")
+
+    @property
+    def typed_id(self) -> str:
+        """The id in its last line such as `student_id = "1805001"`, or "". Nothing is run."""
+        typed = map(plain_id, _TYPED_ID.findall("\n".join(self.code)))
+        return ["", *(text for text in typed if any(map(str.isalnum, text)) and text != "none")][-1]
 
 
 def recognise(data: bytes, assignments: Assignments | None = None) -> Notebook:

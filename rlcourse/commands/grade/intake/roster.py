@@ -3,7 +3,7 @@
 import csv
 import re
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -44,7 +44,7 @@ class Member:
 @dataclass(frozen=True)
 class Roster:
     system: str
-    """moodle, canvas, "canvas groups", or "" for a plain list."""
+    """moodle, canvas, "canvas groups", classroom, or "" for a plain list."""
     members: tuple[Member, ...]
     header: tuple[str, ...] = ()
     points: tuple[str, ...] = ()
@@ -53,6 +53,12 @@ class Roster:
     """Moodle's headings as `folded` English, whatever the teacher's language."""
     given_with: tuple[int, ...] = ()
     """The downloads that were graded in the same command, by their numbers in the ledger."""
+    file: str = field(default="", compare=False)
+
+    @property
+    def lms(self) -> str:
+        """The learning system whose numbers its members have."""
+        return self.system.removesuffix(" groups")
 
     def cell(self, member: Member, title: str) -> str:
         return member.cells[self.titles.index(title)].strip() if title in self.titles else ""
@@ -71,8 +77,8 @@ def folded(text: str) -> str:
 def read_roster(path: Path) -> Roster:
     try:
         lines = read_table(path)
-        roster = _canvas(lines) or _canvas_groups(lines) or _moodle(lines) or _plain(lines)
-        return _checked(roster)
+        roster = _canvas(lines) or _canvas_groups(lines) or _classroom(lines) or _moodle(lines)
+        return replace(_checked(roster or _plain(lines)), file=path.name)
     except (ValueError, csv.Error) as error:
         raise ValueError(f"the roster {path}: {error}") from None
 
@@ -109,6 +115,20 @@ def _canvas_groups(lines: Lines) -> Roster | None:
         for cell in cells
     )
     return Roster("canvas groups", tuple(member for member in members if member.number))
+
+
+def _classroom(lines: Lines) -> Roster | None:
+    """Google Classroom's export of grades. Its lines of dates and points have no address."""
+    for start, header in enumerate(lines[:_TITLE_LINES]):
+        body = lines[start + 1 :]
+        is_headed = list(map(folded, header[:3])) == ["last name", "first name", "email address"]
+        if is_headed and any(folded(line[0]) in ("date", "points") for line in body[:3]):
+            people = (line for line in body if _email(line[2:3]))
+            members = (
+                Member(f"{p[1].strip()} {p[0].strip()}".strip(), p[2].strip()) for p in people
+            )
+            return Roster("classroom", tuple(members))
+    return None
 
 
 def _moodle(lines: Lines) -> Roster | None:
@@ -205,6 +225,10 @@ def _guessed(lines: Lines, known: dict[str, int]) -> dict[str, int]:
         found["id"] = [i for i in found["id"] if [folded(line[i]) for line in lines] != counts]
     if known.keys() & {"name", "first", "last"}:
         found["name"] = []
+    if known:  # under a heading that does not say "id", short numbers are likelier to be marks
+        found["id"] = [
+            i for i in found["id"] if all(re.match(r"[\w-]{5}|$", line[i]) for line in lines)
+        ]
     if "id" in known or (known and len(found["id"]) > 1):
         found["id"] = []
     if len(found["id"]) > 1 or len(found["name"]) > 2:
@@ -235,7 +259,7 @@ def _checked(roster: Roster) -> Roster:
     seen: dict[str, Member] = {}
     members = []
     for member in roster.members:
-        keys = [member.number] if roster.system else [*member.ids] or [member.email]
+        keys = [member.number] if member.number else [*member.ids] or [member.email]
         first = seen.setdefault(keys[0].casefold(), member) if keys[0] else member
         if folded(first.name) != folded(member.name):
             raise ValueError(f"{first.name} and {member.name} both have {keys[0]}")

@@ -19,6 +19,8 @@ _CANVAS = (
     re.compile(rf"(?P<name>\w*(?:team|group|grp|pair|squad|দল)_\d{{1,3}}){_USER}"),
     re.compile(rf"(?P<name>[^\sA-Z]+?){_USER}"),
 )
+_DATE = re.compile(r"^\D+_(20\d\d_\d\d?_\d\d?|\d\d?_\d\d?_(20)?\d\d)(?!\d)")
+"""As in omar_2026_10_03.ipynb, where Canvas would have its two numbers."""
 _BLACKBOARD = re.compile(r"(.+_.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)$")
 _RECEIPT = re.compile(r"[^:\n]+: *(.+) \((.+)\)")
 _BRIGHTSPACE = re.compile(
@@ -46,6 +48,11 @@ class Sender:
         if self.system == "blackboard":
             return self.number
         return f"{self.name}_{self.number}" if self.number else self.name
+
+    @property
+    def is_anonymous(self) -> bool:
+        """Whether Canvas's anonymous grading hides who it is."""
+        return self.system == "canvas" and not self.number
 
 
 @dataclass(frozen=True)
@@ -146,6 +153,8 @@ def _canvas(files: list[File]) -> Iterator[Sent]:
     """lab_2_1805001_mita.ipynb only looks like Canvas: "lab_2" would have everyone's work."""
     found = []
     for file, level, match in _matches(files, *_CANVAS):
+        if _DATE.search(match[0]):
+            continue
         rest = re.sub(r"-\d+(\.py)$", r"\1", match["rest"] or "text.html")  # a second upload's -1
         sent = Sent(file, Sender(match["name"], "canvas", match["user"]), level, ())
         late, number = bool(match["late"]), int(match["file"] or 0)

@@ -4,9 +4,9 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from rlcourse.commands.grade.notes import Note
-from rlcourse.commands.grade.results.history import Dated
 from rlcourse.commands.grade.results.ledger import Copies
 from rlcourse.commands.grade.results.people import People, Person
+from rlcourse.commands.grade.results.works import Dated
 
 
 class Counted(NamedTuple):
@@ -67,5 +67,7 @@ def likenesses(
                 key = "similar.classmate" if match.other else "copied.course"
                 note = Note(key, names, ", ".join(match.questions), match.code, match.beside)
                 for person in senders[match.submission]:
-                    notes[person, assignment].append((since[match.submission, match.other], note))
+                    notes[person, assignment].append(
+                        Dated(since[match.submission, match.other], note)
+                    )
     return notes

@@ -20,7 +20,7 @@ def page_path(row: Row) -> str:
 
 
 def has_page(row: Row) -> bool:
-    return bool(row.submission or row.told)
+    return bool(row.submission or row.told) and not row.waiting and not row.excused
 
 
 def language_of(row: Row) -> str:

@@ -14,7 +14,8 @@ from typing import Any, NamedTuple
 from uuid import uuid4
 
 from rlcourse.commands.grade.assignment import Assignment, Question
-from rlcourse.commands.grade.results.ledger import ByHand, Ledger
+from rlcourse.commands.grade.results.decisions import HandMark
+from rlcourse.commands.grade.results.ledger import Ledger
 from rlcourse.commands.grade.results.rows import Row
 
 Place = tuple[str, str]
@@ -46,28 +47,28 @@ class Shown(NamedTuple):
 
 class Gradebook:
     def __init__(self, database: sqlite3.Connection) -> None:
-        self._run = database.execute
+        self.execute = database.execute
         self.commit = database.commit
         self.shown: dict[Place, Shown] = {
             (student, assignment): Shown(*json.loads(shown))
-            for student, assignment, shown in self._run("SELECT * FROM rlcourse_rows")
+            for student, assignment, shown in self.execute("SELECT * FROM rlcourse_rows")
         }
         self._cells: dict[str, tuple[str, str, list[tuple[str, str]]]] = {}
 
     def hand_over(self, ledger: Ledger) -> None:
         """Add to the ledger all that has been set, changed or taken away by hand.
 
-        Formgrader cannot save from now until `commit`, so no mark can slip in between.
+        No other program can save from now until `commit`, so no mark can slip in between.
         """
-        self._run("BEGIN IMMEDIATE")
+        self.execute("BEGIN IMMEDIATE")
         found: dict[Place, dict[str, list[Any]]] = defaultdict(dict)
-        for student, assignment, cell, kind, value, stale in self._run(_SET_BY_HAND).fetchall():
+        for student, assignment, cell, kind, value, stale in self.execute(_SET_BY_HAND).fetchall():
             question = (cell or "").removeprefix("check-")
             key, shown = f"{kind} {question}", self.shown.get((student, assignment))
             # nbgrader's "needs manual grade" is our sign of a stale mark, until the mark is changed
             is_new = shown and shown.pages and shown.by_hand.get(key, [None])[0] != value
             found[student, assignment][key] = [value, bool(stale and not is_new)]
-        present = set(self._run(f"SELECT student_id, assignment.name FROM {_WORK}"))
+        present = set(self.execute(f"SELECT student_id, assignment.name FROM {_WORK}"))
         for place, shown in list(self.shown.items()):
             now = found[place]
             if place not in present:  # it was deleted there, and will be written again
@@ -76,23 +77,16 @@ class Gradebook:
                 for key in sorted(now.keys() | shown.by_hand.keys()):
                     if now.get(key) != shown.by_hand.get(key):
                         kind, question = key.split(" ", 1)
-                        ledger.add(ByHand(shown.submission, question, kind, *now.get(key, [None])))
+                        ledger.add(
+                            HandMark(shown.submission, question, kind, *now.get(key, [None]))
+                        )
                 self.record(place, shown._replace(by_hand=now))
         ledger.commit()
 
     def record(self, place: Place, shown: Shown) -> None:
         if self.shown.get(place) != shown:
             self.shown[place] = shown
-            self._run("REPLACE INTO rlcourse_rows VALUES (?, ?, ?)", [*place, json.dumps(shown)])
-
-    def points(self) -> dict[str, list[Question]]:
-        """Each assignment's questions, as they stand in the gradebook."""
-        query = """SELECT notebook.name, cell.name, max_score FROM grade_cells
-            JOIN base_cell cell USING (id) JOIN notebook ON notebook.id = cell.notebook_id"""
-        found = defaultdict(list)
-        for assignment, cell, points in self._run(f"{query} ORDER BY cell.rowid"):
-            found[assignment].append(Question(cell.removeprefix("check-"), points))
-        return found
+            self.execute("REPLACE INTO rlcourse_rows VALUES (?, ?, ?)", [*place, json.dumps(shown)])
 
     def write(self, row: Row, pages: str) -> None:
         place, person = (row.person.folder, row.assignment.name), row.person
@@ -101,10 +95,10 @@ class Gradebook:
             self.record(place, Shown("", {}, pages))
             return
         assignment, notebook, cells = self._entered(row.assignment)
-        self._run("INSERT OR IGNORE INTO student (id) VALUES (?)", [person.folder])
+        self.execute("INSERT OR IGNORE INTO student (id) VALUES (?)", [person.folder])
         if person.listed:
             names = [person.name, person.email or None, person.folder]
-            self._run("UPDATE student SET last_name = ?, email = ? WHERE id = ?", names)
+            self.execute("UPDATE student SET last_name = ?, email = ? WHERE id = ?", names)
         handed = self._id("submitted_assignment", assignment_id=assignment, student_id=place[0])
         where = {"assignment_id": handed, "notebook_id": notebook}
         work = self._put("submitted_notebook", where, {"late_submission_penalty": row.penalty})
@@ -130,18 +124,18 @@ class Gradebook:
         """Take a row out. What was set by hand on it is in the ledger."""
         query = f"""SELECT work.id, handed.id, work.notebook_id FROM {_WORK}
             WHERE student_id = ? AND assignment.name = ?"""
-        for work, handed, notebook in self._run(query, place).fetchall():
+        for work, handed, notebook in self.execute(query, place).fetchall():
             for table in "grade", "comment":
                 cells = "SELECT id FROM base_cell WHERE notebook_id = ?"
-                self._run(
+                self.execute(
                     f"DELETE FROM {table} WHERE notebook_id = ? AND cell_id IN ({cells})",
                     [work, notebook],
                 )
-            self._run("DELETE FROM submitted_notebook WHERE id = ?", [work])
-            self._run("DELETE FROM submitted_assignment WHERE id = ?", [handed])
+            self.execute("DELETE FROM submitted_notebook WHERE id = ?", [work])
+            self.execute("DELETE FROM submitted_assignment WHERE id = ?", [handed])
             idle = "SELECT 1 FROM submitted_assignment WHERE student_id = ?1"
-            self._run(f"DELETE FROM student WHERE id = ?1 AND NOT EXISTS ({idle})", place[:1])
-        self._run("DELETE FROM rlcourse_rows WHERE student = ? AND assignment = ?", place)
+            self.execute(f"DELETE FROM student WHERE id = ?1 AND NOT EXISTS ({idle})", place[:1])
+        self.execute("DELETE FROM rlcourse_rows WHERE student = ? AND assignment = ?", place)
         self.shown.pop(place, None)
 
     def _entered(self, assignment: Assignment) -> tuple[str, str, list[tuple[str, str]]]:
@@ -157,15 +151,19 @@ class Gradebook:
             grade = self._id("base_cell", name=grade_cell(question), type="GradeCell", **place)
             solution = self._id("base_cell", name=question.id, type="SolutionCell", **place)
             kind = "markdown" if question.written else "code"
-            self._run("REPLACE INTO grade_cells VALUES (?, ?, ?)", [grade, question.points, kind])
-            self._run("REPLACE INTO solution_cells VALUES (?)", [solution])
+            self.execute(
+                "REPLACE INTO grade_cells VALUES (?, ?, ?)", [grade, question.points, kind]
+            )
+            self.execute("REPLACE INTO solution_cells VALUES (?)", [solution])
             cells.append((grade, solution))
-        stored = self._run("SELECT id FROM base_cell WHERE notebook_id = ?", [notebook]).fetchall()
+        stored = self.execute(
+            "SELECT id FROM base_cell WHERE notebook_id = ?", [notebook]
+        ).fetchall()
         for gone in set(stored) - {(cell,) for pair in cells for cell in pair}:
             for table in "grade", "comment":
-                self._run(f"DELETE FROM {table} WHERE cell_id = ?", gone)
+                self.execute(f"DELETE FROM {table} WHERE cell_id = ?", gone)
             for table in "grade_cells", "solution_cells", "base_cell":
-                self._run(f"DELETE FROM {table} WHERE id = ?", gone)
+                self.execute(f"DELETE FROM {table} WHERE id = ?", gone)
         self._cells[name] = owner, notebook, cells
         return self._cells[name]
 
@@ -175,14 +173,14 @@ class Gradebook:
 
     def _put(self, table: str, where: dict[str, str], values: dict[str, Any]) -> str:
         condition = " AND ".join(f"{column} = :{column}" for column in where)
-        found = self._run(f"SELECT id FROM {table} WHERE {condition}", where).fetchone()
+        found = self.execute(f"SELECT id FROM {table} WHERE {condition}", where).fetchone()
         record = {"id": found[0] if found else uuid4().hex, **where, **values}
         if not found:
             blanks = ", ".join(f":{column}" for column in record)
-            self._run(f"INSERT INTO {table} ({', '.join(record)}) VALUES ({blanks})", record)
+            self.execute(f"INSERT INTO {table} ({', '.join(record)}) VALUES ({blanks})", record)
         elif values:
             changes = ", ".join(f"{column} = :{column}" for column in values)
-            self._run(f"UPDATE {table} SET {changes} WHERE id = :id", record)
+            self.execute(f"UPDATE {table} SET {changes} WHERE id = :id", record)
         return str(record["id"])
 
 

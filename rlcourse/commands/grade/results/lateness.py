@@ -1,24 +1,36 @@
-"""Say what was handed in late. No marks are taken off for it."""
+"""Whether work was late, and by how many days."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import dataclass
 from datetime import datetime, time, timedelta
+from math import ceil
 
-from dateutil import parser
-
-from rlcourse.commands.grade.intake.roster import folded
 from rlcourse.commands.grade.notes import Note
-from rlcourse.commands.grade.results.arrivals import Worksheet
-from rlcourse.commands.grade.results.history import History
+from rlcourse.commands.grade.results.arrivals import Arrival
+from rlcourse.commands.grade.results.decisions import (
+    DaysLate,
+    Due,
+    Extension,
+    LateRule,
+    in_force,
+    latest,
+)
+from rlcourse.commands.grade.results.ledger import Ledger
 from rlcourse.commands.grade.results.people import People, Person
+from rlcourse.commands.grade.results.questions import OpenQuestion, option
+from rlcourse.commands.grade.results.works import Work
 
-_BENGALI = {
-    "জানু": "Jan", "ফেব্রু": "Feb", "মার্চ": "Mar", "এপ্রিল": "Apr", "মে": "May", "জুন": "Jun",
-    "জুলাই": "Jul", "আগস্ট": "Aug", "সেপ্টে": "Sep", "অক্টো": "Oct", "নভে": "Nov", "ডিসে": "Dec",
-    "পূর্বাহ্": "AM", "অপরাহ্": "PM",
-}  # fmt: skip
+
+@dataclass
+class Timing:
+    handed_in: datetime | None = None
+    due: datetime | None = None
+    """With any extension."""
+    days: int = 0
+    """The days begun since it was due."""
+    note: Note | None = None
+    question: OpenQuestion | None = None
 
 
 def read_due(text: str) -> str:
@@ -32,65 +44,96 @@ def read_due(text: str) -> str:
     return (due.astimezone().replace(tzinfo=None) if due.tzinfo else due).isoformat()
 
 
-def lateness(
-    sheets: list[Worksheet], people: People, dues: dict[str, str]
-) -> Callable[[Person, History], list[Note]]:
-    """A function that gives the note, if any, on the work of a person's that counts.
+class Deadlines:
+    def __init__(self, ledger: Ledger, people: People) -> None:
+        self.rules: dict[str, LateRule] = in_force(ledger, LateRule)
+        self._days = in_force(ledger, DaysLate)
+        self._extensions = {
+            (people.find(one.person), one.assignment): one.until for one in ledger.all(Extension)
+        }
+        self._dues = defaultdict(list)
+        for _, due in sorted(latest(ledger, Due).values(), key=lambda pair: pair[0]):
+            self._dues[due.assignment].append(due)
 
-    Every worksheet that was ever given is heard, so an older one cannot make late work punctual.
-    """
-    lines = defaultdict(list)
-    for sheet in sheets:
-        for assignment in sheet.assignments:
-            for member in sheet.roster.members:
-                lines[people.of(member), assignment].append((sheet.roster, member))
+    def timing(self, person: Person, work: Work, arrivals: list[Arrival]) -> Timing:
+        """When `work` came and was due. `arrivals` are all of the person's for that assignment."""
+        assignment = work.arrivals[0].assignment
+        due, until = self._due(work, arrivals), self._extensions.get((person, assignment))
+        granted = [line.extension for line in work.lines if line.extension]
+        if until is not None:
+            due = datetime.fromisoformat(until) if until else None
+        elif due:
+            due = max([due, *granted[-1:]])
+        timing, is_certain = _timing(work, due)
+        if until == "":
+            return Timing(timing.handed_in)
+        for key in work.keys:
+            if key in self._days:
+                timing.days, is_certain = self._days[key].days, True
+                timing.note = Note("late.days", str(timing.days)) if timing.days else None
+        rule = self.rules.get(assignment)
+        is_flat = rule and rule.percent >= rule.most and work.submission.late and not until
+        if rule and rule.percent and timing.note and not is_certain and not is_flat:
+            timing.question = _how_late(person, work, timing)
+        return timing
 
-    def notes(person: Person, history: History) -> list[Note]:
-        assert history.counted
-        arrival, (earlier, later) = history.counted.first, history.other_downloads()
-        submission, due = arrival.submission, dues.get(arrival.assignment)
-        times = [datetime.fromisoformat(submission.time)] if submission.time else []
-        status = unread = ""
-        for roster, member in lines[person, arrival.assignment] if submission.sender.system else []:
-            if later.intersection(roster.given_with):
-                continue  # it speaks of a later file, which does not count
-            late = re.search(r"\d[\w ]{0,40} late", roster.cell(member, "status"))
-            status = late[0] if late else status
-            stamp = roster.cell(member, "last modified submission")
-            if due and re.search(r"\d", stamp):
-                if not (when := _moodle_time(stamp)):
-                    unread = stamp
-                elif _after("late.due", when, due) or earlier.isdisjoint(roster.given_with):
-                    times.append(when)  # that earlier work was in time says nothing of this
-        if due and times:
-            return _after("late.due", max(times), due)
-        if status or submission.late:
-            return [Note("late.moodle", status) if status else Note("late.canvas")]
-        if unread:
-            return [Note("undated.worksheet", unread)]
-        if not due or submission.sender.system == "canvas" or submission.released_id:
-            return []
-        if submission.saved:
-            return _after("late.file", datetime.fromisoformat(submission.saved), due)
-        return [Note("ok.no_time")]
+    def _due(self, work: Work, arrivals: list[Arrival]) -> datetime | None:
+        """The deadline given with their own downloads, or else with the same Moodle assignment's.
 
-    return notes
+        Work that came without a worksheet has the assignment's deadline, if there is only one.
+        """
+        dues, dropbox = self._dues[work.arrivals[0].assignment], work.arrivals[-1].dropbox
+        if not dues:
+            return None
+        own = {arrival.number for arrival in arrivals if arrival.dropbox is dropbox}
+        for numbers in own, dropbox.given_with if dropbox else set():
+            for due in reversed(dues):
+                if not due.downloads or numbers.intersection(due.downloads):
+                    return datetime.fromisoformat(due.time)
+        is_only = not dropbox and len({due.time for due in dues}) == 1
+        return datetime.fromisoformat(dues[0].time) if is_only else None
 
 
-def _after(key: str, when: datetime, due: str) -> list[Note]:
+def _timing(work: Work, due: datetime | None) -> tuple[Timing, bool]:
+    """The timing, and whether its days are certain. Work is as early as it first came."""
+    submission = work.arrivals[0].submission
+    lines = [line for line in work.lines if not line.is_draft] or work.lines
+    times = [line.time for line in lines if line.time] or work.times
+    when = min(times, default=None)
+    first = [line for line in lines if line.time == when]
+    if due and when:
+        return _compared(when, due, "late.due"), True
+    if first and (late_by := first[-1].late_by):
+        return Timing(when, due, _days_in(late_by), Note("late.moodle", late_by)), not due
+    if submission.late:
+        return Timing(when, due, 1, Note("late.canvas")), False
+    if not due or submission.sender.system == "canvas":
+        return Timing(when, due), True
+    if unread := [line.stamp for line in lines if line.stamp]:
+        return Timing(None, due, 0, Note("undated.worksheet", unread[-1])), False
+    if submission.saved:
+        return _compared(datetime.fromisoformat(submission.saved), due, "late.file"), False
+    return Timing(None, due, 0, Note("ok.no_time")), True
+
+
+def _compared(when: datetime, due: datetime, key: str) -> Timing:
     """The last minute is in time to its end."""
-    is_late = when - datetime.fromisoformat(due) >= timedelta(minutes=1)
-    return [Note(key, f"{when:%Y-%m-%d %H:%M}")] if is_late else []
+    days = max(0, ceil((when.replace(second=0, microsecond=0) - due) / timedelta(days=1)))
+    return Timing(when, due, days, Note(key, f"{when:%Y-%m-%d %H:%M}") if days else None)
 
 
-def _moodle_time(stamp: str) -> datetime | None:
-    with suppress(ValueError):  # the usual form, which is read far faster this way
-        return datetime.strptime(stamp, "%A, %d %B %Y, %I:%M %p")
-    for start, english in _BENGALI.items():
-        stamp = re.sub(rf"(?<!\S){start}[^\s,]*", english, stamp)
-    stamp = re.sub(r"\d", lambda digit: folded(digit[0]), re.sub(r"^[^\d,]*,", "", stamp))
-    try:  # 01/10/2026 could be either of two days, so only a month's name or ISO's order will do
-        when = parser.parse(stamp) if re.search(r"[A-Za-z]{3}|^\d{4}-", stamp) else None
-    except (ValueError, OverflowError):
-        when = None
-    return when and when.replace(tzinfo=None)
+def _days_in(late_by: str) -> int:
+    """The days begun, in a length of time such as "1 day 3 hours late"."""
+    amounts = {unit: int(n) for n, unit in re.findall(r"(\d+) (year|day|hour|min|sec)", late_by)}
+    return 365 * amounts.pop("year", 0) + amounts.pop("day", 0) + bool(amounts)
+
+
+def _how_late(person: Person, work: Work, timing: Timing) -> OpenQuestion:
+    key, assignment = work.submission.key, work.arrivals[0].assignment
+    options = tuple(
+        option(f"{days} day(s) late" if days else "Not late", DaysLate(key, days))
+        for days in dict.fromkeys([timing.days, *range(8)])
+    )
+    text = f"How late is {person.student}'s {assignment}? The penalty depends on it."
+    evidence = (timing.note.text("en"),) if timing.note else ()
+    return OpenQuestion("late", text, options, bool(timing.days), evidence, key, assignment)

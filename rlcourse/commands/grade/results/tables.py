@@ -5,12 +5,12 @@ import io
 from collections.abc import Iterable, Sequence
 
 from rlcourse.commands.grade.results.feedback import number
-from rlcourse.commands.grade.results.rows import Row, Term, total
+from rlcourse.commands.grade.results.rows import Term, total
 
 
-def grades_table(rows: list[Row]) -> str:
+def grades_table(term: Term) -> str:
     lines = [["student", "assignment", "score", "max_score", "status", "note"]]
-    for row in rows:
+    for row in term.rows:
         notes = [note.text("en") for note in row.notes]
         by_hand = (answer for answer in row.answers if answer.by_hand is not None or answer.extra)
         notes += [f"{answer.question.id}: scored by the instructor." for answer in by_hand]
@@ -18,6 +18,11 @@ def grades_table(rows: list[Row]) -> str:
         scores = number(row.score), number(row.assignment.points or None)
         name, note = as_text(row.student), as_text(" ".join(notes))
         lines.append([name, row.assignment.name, *scores, row.status, note])
+    for question in term.general:  # work with no owner yet
+        if question.kind == "whose":
+            name = as_text(term.submissions[question.submission].sender.label)
+            note = f"Waiting for your answer to {question.id}: {question.text}"
+            lines.append([name, question.assignment, "", "", "question", note])
     return as_csv(lines)
 
 

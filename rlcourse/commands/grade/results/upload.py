@@ -1,191 +1,316 @@
-"""The way back: marks and feedback, as Moodle's and Canvas's importers take them."""
+"""The way back: marks and feedback, as the LMS's importers take them."""
 
 import io
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from rlcourse.commands.grade.assignment import course_assignments
 from rlcourse.commands.grade.intake.roster import Member, Roster, folded
-from rlcourse.commands.grade.results.feedback import feedback_notebook, feedback_page, has_page
+from rlcourse.commands.grade.intake.senders import Sender
+from rlcourse.commands.grade.intake.worksheet import comment_column, read_amount
+from rlcourse.commands.grade.results.arrivals import Dropbox
+from rlcourse.commands.grade.results.feedback import (
+    feedback_notebook,
+    feedback_page,
+    has_page,
+    language_of,
+    number,
+)
+from rlcourse.commands.grade.results.lms_marks import column_in, lms_key
+from rlcourse.commands.grade.results.people import Person
 from rlcourse.commands.grade.results.rows import Row, Term
 from rlcourse.commands.grade.results.tables import as_csv, as_text
+from rlcourse.messages import say, speaking
 
-_COLUMN = re.compile(r"(.*) \(\d+\)")
-_NOT_HOMEWORK = re.compile(r"\b(quiz|exam|midterm|test|attendance)")
-_ANY_WORK = ("homework", "assignment", "exercise", "exercises", "problem", "final")
+_OUR_COMMENT = re.compile(r"\s*\[rlcourse:[^\]]*\]")
+
+Lines = list[tuple[Member, Row | None]]
+"""Each line of a roster, with the row that goes to it, if any does."""
+
+
+class Change(NamedTuple):
+    """A grade that an upload will change in the LMS. A blank one is ""."""
+
+    student: str
+    before: str
+    after: str
 
 
 @dataclass
 class Upload:
-    """The two files for one roster and one assignment."""
+    """The files for one roster and one assignment."""
 
     grades: list[list[str]]
     feedback: dict[str, Callable[[], str | bytes]] = field(default_factory=dict)
     """Each file's name, and what makes it. They are made only if the zip file is written."""
     notices: list[str] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    exported: dict[str, float] = field(default_factory=dict)
+    """Each grade that we filled in, by `lms_key`."""
+
+    def names(self, index: int) -> list[str]:
+        """The names of its files. A second section's are grades-2.csv and feedback-2.zip."""
+        tag = f"-{index + 1}" if index else ""
+        contents = {f"grades{tag}.csv": self.grades, f"feedback{tag}.zip": self.feedback}
+        return [name for name in contents if contents[name]]
 
     def files(self, index: int) -> dict[str, bytes]:
-        """A second section's files are grades-2.csv and feedback-2.zip."""
-        tag = f"-{index + 1}" if index else ""
         return {
-            f"grades{tag}.csv": as_csv(self.grades).encode(errors="replace"),
-            f"feedback{tag}.zip": _zipped((name, make()) for name, make in self.feedback.items()),
+            name: as_csv(self.grades).encode(errors="replace")
+            if name.endswith(".csv")
+            else _zipped((path, make()) for path, make in self.feedback.items())
+            for name in self.names(index)
         }
+
+    def fill(self, key: str, row: Row, before: str, grade: float) -> str:
+        """Record a grade, and return it as it is written."""
+        self.exported[key] = float(after := f"{grade:.2f}")
+        if read_amount(before) != self.exported[key]:
+            self.changes.append(Change(row.student, before.strip(), after))
+        return after
 
 
 def uploads(term: Term) -> Iterator[tuple[str, list[Upload], list[str]]]:
     """Each assignment, its uploads, and what the instructor should know of them."""
-    assignments = term.by_assignment()
-    for name, rows in assignments.items():
-        sure = {row.person: row for row in rows if not _is_doubted(row)}
-        sheets = [sheet for sheet in term.worksheets if name in sheet.assignments]
-        rosters = [sheet.roster for sheet in sheets]
-        rosters += [roster for roster in term.rosters if roster.system == "canvas"]
-        found, notices, reached = [], [], set()
-        for roster in rosters:
-            members = [(member, sure.get(term.people.of(member))) for member in roster.members]
-            reached |= {row.person for _, row in members if row}
-            if roster.system == "moodle":
-                found.append(_moodle(roster, members))
+    for name, rows in term.by_assignment().items():
+        unsent = {row.person: row for row in rows if not row.waiting and not row.excused}
+        ready, found = dict(unsent), []
+        for dropbox in (box for box in term.dropboxes if name in box.assignments):
+            for worksheet in dropbox.current:
+                lines: Lines = []
+                for member in worksheet.members:
+                    row = unsent.get(term.people.of(member))
+                    is_own = row and _goes_to(row, dropbox)
+                    lines.append((member, unsent.pop(row.person) if row and is_own else None))
+                found.append(_moodle(worksheet, dropbox, lines))
+        for roster in (one for one in term.rosters if one.system in ("canvas", "classroom")):
+            lines = [(member, ready.get(term.people.of(member))) for member in roster.members]
+            for member in roster.members:
+                unsent.pop(term.people.of(member), None)
+            if roster.system == "classroom":
+                found.append(_classroom(lines))
             else:
-                found.append(_canvas(roster, members, name, list(assignments)))
-            notices += found[-1].notices
-        left = [row.student for row in rows if row.score is not None and row.person not in reached]
+                found.append(_canvas(roster, lines, term.columns.get(name)))
+        anonymous = [r for r in ready.values() if r.submission and r.submission.sender.is_anonymous]
+        if anonymous:
+            found = found or [Upload([])]
+            _answer_canvas(found[0], anonymous)
+            found[0].notices.append(
+                "Its grading is anonymous. For the marks, post the grades in Canvas, which shows "
+                "the names, and then download and grade it again."
+            )
+
+        notices = [notice for upload in found for notice in upload.notices]
+        left = [
+            row.student
+            for row in unsent.values()
+            if _is_ours(row) and not (row.submission and row.submission.sender.is_anonymous)
+        ]
         if found and left:
             notices.append(f"These have a score, but are left out of the upload: {_some(left)}.")
-        if term.worksheets and not found:
+        if term.dropboxes and not found:
             notices.append(
                 "Nothing to upload to Moodle: give --roster this assignment's worksheet."
-            )
-        if any(len(sheet.assignments) > 1 for sheet in sheets):
-            notices.append(
-                "Its worksheet is another assignment's too. Moodle keeps the last upload."
             )
         yield name, found, [f"{name}: {notice}" for notice in notices]
 
 
-def _is_doubted(row: Row) -> bool:
-    """Might this be a namesake's work?"""
-    return any(note.key == "replaced.elsewhere" for note in row.flags)
+def _goes_to(row: Row, dropbox: Dropbox) -> bool:
+    """Work goes back to the Moodle assignment that it came from, so a make-up has its own."""
+    arrivals = row.counted.arrivals if row.counted else []
+    sources = [one.dropbox for one in arrivals if one.submission.sender.system == "moodle"]
+    return not sources or dropbox in sources
+
+
+def _is_ours(row: Row) -> bool:
+    """Does it have a score to send? One that was set in the LMS is left as it is there."""
+    return row.score is not None and row.lms_score is None
 
 
 def _has_feedback(row: Row) -> bool:
     return has_page(row) and all(note.status != "open" for note in row.flags)
 
 
-def _moodle(roster: Roster, members: list[tuple[Member, Row | None]]) -> Upload:
-    """The worksheet with grades filled in. Comments stay: a blank one would erase Moodle's."""
-    upload, column = Upload([list(roster.header)]), roster.titles.index("grade")
+def _moodle(worksheet: Roster, dropbox: Dropbox, lines: Lines) -> Upload:
+    """The worksheet with our grades and comments filled in, and all else as it was."""
+    upload = Upload([list(worksheet.header)])
+    grades, comments = worksheet.titles.index("grade"), comment_column(worksheet)
     capped, unscaled = [], False
-    for member, row in members:
-        *cells, last = member.cells
-        cells = [as_text(text) if re.match(r"\s*[=+@]|-\w*\(", text) else text for text in cells]
-        cells.append(last)
-        most = roster.cell(member, "maximum grade")
-        if row and row.score is not None and _amount(most):
-            grade = min(_scaled(row, _amount(most)), _amount(most))
-            cells[column] = f"{grade:.2f}".replace(".", "," if re.search(r",\d\d?$", most) else ".")
-            capped += [row.student] if row.score > row.assignment.points else []
-        unscaled |= not _amount(most)
+    for member, row in lines:
+        cells = [
+            as_text(text) if i != comments and re.match(r"\s*[=+@]|-\w*\(", text) else text
+            for i, text in enumerate(member.cells)
+        ]
+        written = worksheet.cell(member, "maximum grade")
+        most = read_amount(written)
+        if row and most and _is_ours(row):
+            key, scaled = lms_key(worksheet, member), min(_scaled(row, most), most)
+            grade = upload.fill(key, row, cells[grades], scaled)
+            cells[grades] = grade.replace(".", "," if re.search(r",\d\d?$", written) else ".")
+            capped += [row.student] if (row.score or 0) > row.assignment.points else []
+        if row and comments is not None and row.submission and _has_feedback(row):
+            theirs, ours = _OUR_COMMENT.sub("", cells[comments]), _what_to_mend(row)
+            if row.lms_score is None:
+                cells[comments] = f"{theirs.rstrip()} {ours}".lstrip() if ours else theirs
+        unscaled |= not most
         upload.grades.append(cells)
-        if row and _has_feedback(row):
-            name = (
-                re.sub(r"[_/\\:*?\"<>|.~\x00-\x1f]", " ", member.name)[:60].strip() or "Participant"
-            )
-            path = f"{name}_{member.number}_assignsubmission_file_/{row.assignment.name}.html"
-            upload.feedback[path] = partial(feedback_page, row)
+    _answer_moodle(upload, worksheet, dropbox, lines)
     if capped:
         upload.notices.append(
             f"Moodle takes no more than the maximum, so {_some(capped)} got that."
         )
     if unscaled:
         upload.notices.append("The worksheet has no Maximum grade, so no grade was filled in.")
+    if len(dropbox.assignments) > 1:
+        upload.notices.append(
+            "Its worksheet is another assignment's too. Moodle keeps the last upload."
+        )
     return upload
 
 
-def _canvas(
-    roster: Roster, members: list[tuple[Member, Row | None]], name: str, every: list[str]
-) -> Upload:
+def _what_to_mend(row: Row) -> str:
+    """A line for Moodle's comment column. Its brackets let a later upload replace it."""
+    short = [a.question.id for a in row.answers if (a.score or 0) < a.question.points]
+    with speaking(language_of(row)):
+        if row.score is None:
+            return f"[rlcourse: {say('handed_in.ungraded')}]"
+        return f"[rlcourse: {say('handed_in.to_mend', names=', '.join(short))}]" if short else ""
+
+
+def _answer_moodle(upload: Upload, worksheet: Roster, dropbox: Dropbox, lines: Lines) -> None:
+    """Put each page under the number that the download used: a participant's, or a group's.
+
+    Which of the two Moodle expects for group work depends on its version, and the one read as the
+    other sends a page to the wrong students.
+    """
+    groups: dict[Sender, list[tuple[Member, Row]]] = defaultdict(list)
+    single, unsent = [], []
+    for member, row in lines:
+        if row and _has_feedback(row):
+            arrivals = row.counted.arrivals if row.counted else []
+            senders = [one.submission.sender for one in arrivals if one.dropbox is dropbox]
+            if senders and dropbox.members(senders[-1]) and not dropbox.participant(senders[-1]):
+                groups[senders[-1]].append((member, row))
+            else:
+                single.append((member, row, any(map(dropbox.participant, senders))))
+    for member, row, is_numbered in single:
+        if is_numbered or not (groups or "group" in worksheet.titles):
+            upload.feedback[_moodle_path(member.name, member.number, row)] = partial(
+                feedback_page, row
+            )
+        else:
+            unsent.append(row.student)
+    for sender, group in groups.items():
+        rows = [row for _, row in group]
+        is_whole = {m.number for m, _ in group} == {m.number for m in dropbox.members(sender)}
+        if sender.number and is_whole and len({row.outcome.run for row in rows}) == 1:
+            path = _moodle_path(sender.name, sender.number, rows[0])
+            upload.feedback[path] = partial(feedback_page, _as_group(sender.name, rows))
+        else:
+            unsent += [row.student for row in rows]
+    if unsent:
+        upload.notices.append(
+            f"Moodle's zip has no group number under which to answer {_some(unsent)}: "
+            "their pages are in feedback/."
+        )
+
+
+def _moodle_path(name: str, number: str, row: Row) -> str:
+    """Moodle reads the number after the first underscore, so the name may hold none."""
+    name = re.sub(r"[_/\\:*?\"<>|.~\x00-\x1f]", " ", name)[:60].strip() or "Participant"
+    return f"{name}_{number}_assignsubmission_file_/{row.assignment.name}.html"
+
+
+def _as_group(name: str, rows: list[Row]) -> Row:
+    """The row for a group's one page. It leaves out whatever holds for only some members."""
+    told = [note for note in rows[0].told if all(note in row.told for row in rows)]
+    page = replace(rows[0], person=Person(name), told=told)
+    if len({(row.score, row.penalty) for row in rows}) > 1:
+        page.penalty = page.lms_score = None
+    return page
+
+
+def _canvas(roster: Roster, lines: Lines, heading: str | None) -> Upload:
     """One column, for those who have a score. To Canvas, a blank would be a change."""
+    upload = Upload([])
+    answered = [(member, row) for member, row in lines if row and row.submission]
+    _answer_canvas(
+        upload, [r for m, r in answered if r.submission and r.submission.sender.number == m.number]
+    )
+    others = [
+        r.student for m, r in answered if r.submission and r.submission.sender.number != m.number
+    ]
+    if others:
+        upload.notices.append(
+            f"Canvas has no file of their own from {_some(others)}: see feedback/."
+        )
+    if heading is None:
+        upload.notices.append("Its grades.csv waits until you have said which column is meant.")
+        return upload
+    column = column_in(roster, heading)
+    if column is None and heading.endswith(")"):
+        upload.notices.append(f'{roster.file} has no column "{heading}". Export it again.')
+        return upload
     titles = list(map(folded, roster.header))
     wanted = ["lastname", "firstname", "student", "id", "sis user id", "sis login id", "section"]
     if "sis login id" not in titles:  # Canvas takes the one only with the other
         wanted.remove("sis user id")
     who = [titles.index(title) for title in wanted if title in titles]
-    column = _canvas_column(roster, name, every)
-    heading = name if column is None else roster.header[column]
-    most = _amount(roster.points[column]) if column is not None and roster.points else 0
-    upload = Upload([[*(roster.header[i] for i in who), heading]])
-    if column is None:
-        upload.notices.append(
-            "No one Canvas column is named for it. So the scores are not scaled, anyone with an EX "
-            "is left out, and Canvas will ask which assignment is meant. To name the column, add "
-            f'"{name}" to the start of its heading in the roster, and give the roster again.'
-        )
-    else:
-        upload.notices.append(f'Its marks go to the Canvas column "{heading}".')
-    unsent = []
-    for member, row in members:
-        marks = member.cells[max(who) + 1 :] if column is None else [member.cells[column]]
-        excused = "ex" in map(folded, marks)
-        if row and row.score is not None and not excused:
-            grade = _scaled(row, most or row.assignment.points)
+    heading = heading if column is None else roster.header[column]
+    most = read_amount(roster.points[column]) if column is not None and roster.points else None
+    upload.grades.append([*(roster.header[i] for i in who), heading])
+    upload.notices.append(f'Its marks go to the Canvas column "{heading}".')
+    for member, row in lines:
+        before = "" if column is None else member.cells[column]
+        if row and _is_ours(row) and folded(before) != "ex":
+            scaled = _scaled(row, most or row.assignment.points)
             cells = (member.number if titles[i] == "id" else as_text(member.cells[i]) for i in who)
-            upload.grades.append([*cells, f"{grade:.2f}"])
-        if not (row and row.submission and _has_feedback(row)):
+            upload.grades.append(
+                [*cells, upload.fill(lms_key(roster, member), row, before, scaled)]
+            )
+    return upload
+
+
+def _answer_canvas(upload: Upload, rows: list[Row]) -> None:
+    """Canvas takes a file back under the name that it gave it, so feedback has that file's type."""
+    unsent = []
+    for row in rows:
+        if not (row.submission and _has_feedback(row)):
             continue
-        sender, sent_as = row.submission.sender, row.submission.attachment
-        # Canvas takes the first number in the name for the student, so team_1 must lose its _.
-        path = sender.name.replace("_", "") + sent_as.removeprefix(sender.name)
-        if sender.number != member.number or not sent_as.lower().endswith((".ipynb", ".zip")):
-            unsent.append(row.student)
-        else:
-            is_zip = sent_as.lower().endswith(".zip")
+        sender, path = row.submission.sender, row.submission.attachment
+        if not sender.is_anonymous:  # Canvas takes a name's first number, as in team_1, for the id
+            path = sender.name.replace("_", "") + path.removeprefix(sender.name)
+        if path.lower().endswith((".ipynb", ".zip")):
+            is_zip = path.lower().endswith(".zip")
             upload.feedback[path] = partial(_page_in_zip if is_zip else feedback_notebook, row)
+        else:
+            unsent.append(row.student)
     if unsent:
         upload.notices.append(
             f"Canvas has no notebook to answer for {_some(unsent)}: see feedback/."
         )
+
+
+def _classroom(lines: Lines) -> Upload:
+    """Google Classroom imports no marks, so this is a list to type from, in the export's order."""
+    upload = Upload([["name", "email", "score", "max_score", "percent"]])
+    upload.notices.append("Google Classroom imports no marks. Type them in from its grades.csv.")
+    for member, row in lines:
+        scores = ["", "", ""]
+        if row and row.score is not None:
+            scores = list(
+                map(number, [row.score, row.assignment.points, round(_scaled(row, 100), 2)])
+            )
+        upload.grades.append([as_text(member.name), as_text(member.email), *scores])
     return upload
-
-
-def _canvas_column(roster: Roster, name: str, every: list[str]) -> int | None:
-    """The one column whose title has the assignment's name, words or number, or its own word."""
-    matches = ((i, _COLUMN.fullmatch(title)) for i, title in enumerate(roster.header))
-    titles = {i: folded(match[1]) for i, match in matches if match}
-    homework = {i: title for i, title in titles.items() if not _NOT_HOMEWORK.search(title)}
-    whole = folded(name)
-    words = [word for word in whole.split() if not word.isdigit()]
-    numbers = _numbers(whole)
-    others = " ".join(map(folded, {*every, *course_assignments()} - {name})).split()
-    own = {word for word in words if len(word) > 4 and word.isalpha()} - {*others, *_ANY_WORK}
-    for found in (
-        [i for i, title in titles.items() if f" {whole} " in f" {title} "],
-        [i for i, title in homework.items() if words and set(words) <= set(title.split())],
-        [i for i, title in homework.items() if numbers and _numbers(title) == numbers],
-        [i for i, t in homework.items() if own & set(t.split()) and not _numbers(t)],
-        [i for i in homework if len(titles) == len(every) == 1],
-    ):
-        if found:
-            return found[0] if len(found) == 1 else None
-    return None
-
-
-def _numbers(text: str) -> list[int]:
-    return [int(digits) for digits in re.findall(r"\d{1,9}", text)]
 
 
 def _scaled(row: Row, most: float) -> float:
     return (row.score or 0) * most / (row.assignment.points or 1)
-
-
-def _amount(text: str) -> float:
-    """A maximum such as 100.00, 100,00 or 1,000.00. It is 0 if the text is no number."""
-    match = re.fullmatch(r"([\d.,]+?)(?:[.,](\d\d?|0{4,}))?", text.strip())
-    return float(f"0{re.sub('[.,]', '', match[1])}.{match[2] or 0}") if match else 0
 
 
 def _page_in_zip(row: Row) -> bytes:

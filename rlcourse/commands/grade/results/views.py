@@ -8,7 +8,7 @@ from rlcourse.commands.grade.intake.downloads import digest
 from rlcourse.commands.grade.results.feedback import feedback_page, has_page, page_path
 from rlcourse.commands.grade.results.formgrader import graded_notebook
 from rlcourse.commands.grade.results.gradebook import Gradebook
-from rlcourse.commands.grade.results.ledger import Ledger
+from rlcourse.commands.grade.results.ledger import Exported, Ledger
 from rlcourse.commands.grade.results.report import report_page, report_part
 from rlcourse.commands.grade.results.rows import Row, Term
 from rlcourse.commands.grade.results.tables import grades_table, term_table
@@ -40,22 +40,38 @@ def write_views(
     notices, parts, assignments = [], {}, term.by_assignment()
     for name, found, said in uploads(term):
         notices += said
+        _record_export(name, found, ledger)
         pages = [digests[row.person.folder, name] for row in assignments[name]]
         _write_uploads(found, out, name, pages)
         parts[name] = _report_part(assignments[name], out, digest(pages), name in graded)
+    for gone in {path.name for path in out.glob(".rlcourse/uploads/*")} - assignments.keys():
+        _write_uploads([], out, gone, [])
     _write(out / "report.html", report_page(term, notices, parts))
-    for name, table in ("grades", grades_table(term.rows)), ("term", term_table(term)):
+    for name, table in ("grades", grades_table(term)), ("term", term_table(term)):
         _write(out / f"{name}.csv", table)
         _write(out / f"{name}-excel.csv", f"\ufeff{table}")  # Excel needs the byte-order mark
     return notices
 
 
+def _record_export(name: str, found: list[Upload], ledger: Ledger) -> None:
+    known = {
+        k: g for e in ledger.all(Exported) if e.assignment == name for k, g in e.grades.items()
+    }
+    new = {k: g for upload in found for k, g in upload.exported.items() if known.get(k) != g}
+    if new:
+        ledger.add(Exported(name, new))
+        ledger.commit()
+
+
 def _made_from(row: Row) -> str:
     key, person = row.submission and row.submission.key, row.person
-    by_hand = [(a.question.points, a.by_hand, a.extra, a.comment, a.stale) for a in row.answers]
+    by_hand = [
+        (a.question.points, a.by_hand, a.extra, a.comment, a.stale, repr(a.items))
+        for a in row.answers
+    ]
     notes = [(note.key, note.detail, note.about) for note in row.notes]
     who = [key, person.student, person.folder, person.name]
-    return digest([*who, row.outcome.run, row.penalty, by_hand, notes, row.status])
+    return digest([*who, row.outcome.run, row.penalty, row.score, by_hand, notes, row.status])
 
 
 def _report_part(rows: list[Row], out: Path, made_from: str, afresh: bool) -> str:
@@ -69,7 +85,7 @@ def _report_part(rows: list[Row], out: Path, made_from: str, afresh: bool) -> st
 
 def _write_pages(row: Row, out: Path, ledger: Ledger) -> None:
     folder, name, version = row.person.folder, row.assignment.name, row.outcome.version
-    if not row.submission:
+    if not row.submission or not has_page(row):
         _remove_pages(out, folder, name)
     if has_page(row):
         _write(out / page_path(row), feedback_page(row))
@@ -83,7 +99,7 @@ def _write_pages(row: Row, out: Path, ledger: Ledger) -> None:
 def _write_uploads(found: list[Upload], out: Path, name: str, pages: list[str]) -> None:
     folder, stamp = out / "upload" / name, out / ".rlcourse" / "uploads" / name
     made_from = digest([pages, [(upload.grades, list(upload.feedback)) for upload in found]])
-    is_there = (folder / "grades.csv").exists() and (folder / "feedback.zip").exists()
+    is_there = all((folder / file).exists() for i, one in enumerate(found) for file in one.names(i))
     if is_there and stamp.exists() and stamp.read_text("utf-8") == made_from:
         return
     for old in folder.glob("*"):

@@ -1,4 +1,4 @@
-"""Bring a results folder of version 0.1 into the ledger. Its own files are left as they are."""
+"""All that is known of release 0.1's results: convert its rows.json into entries of a ledger."""
 
 import json
 import re
@@ -15,27 +15,31 @@ from rlcourse.commands.grade.intake.senders import Sender
 from rlcourse.commands.grade.marks import CellError, Mark, NotebookMarks
 from rlcourse.commands.grade.notes import Note
 from rlcourse.commands.grade.results.gradebook import Gradebook, Shown
-from rlcourse.commands.grade.results.ledger import Ledger, Marking
-from rlcourse.messages import LANGUAGES
+from rlcourse.commands.grade.results.ledger import Ledger, Marking, Upgraded
+from rlcourse.commands.grade.results.upgrade import Student, keep_who_is_who
+from rlcourse.messages import LANGUAGES, entry
 
 _REMADE = ("same_name", "resubmitted")
 """The notes that are now worked out afresh at each run."""
+_RETIRED = {
+    "suspect.peek": "from_0_1.peek",
+    "replaced.elsewhere": "from_0_1.elsewhere",
+}
+"""The notes that only that release made, and the keys of their words."""
 
 
-def bring_in(out: Path, ledger: Ledger, book: Gradebook) -> None:
+def from_0_1(ledger: Ledger, book: Gradebook) -> None:
     """Marks set by hand stay in the gradebook, which hands them over as it does any others."""
-    path = out / ".rlcourse" / "rows.json"
+    path = ledger.out / ".rlcourse" / "rows.json"
     if ledger.all(Download) or not path.exists():
         return
     saved = json.loads(path.read_bytes())
-    points, words = book.points(), _mistakes(saved)
+    points, words = _points(book), _mistakes(saved)
     assignments = {name: _assignment(name, points) for _, name, *_ in saved if name}
     for assignment in assignments.values():
         ledger.add(assignment)
-    places = defaultdict(set)
-    for row in saved:
-        places[_name(row), row[1]].add(dict(*row[5:]).get("place", ""))
 
+    students: dict[str, Student] = {}
     downloads = defaultdict(list)
     for row in saved:
         name, (student, assignment, code, marked, folder, *more) = _name(row), row
@@ -44,11 +48,11 @@ def bring_in(out: Path, ledger: Ledger, book: Gradebook) -> None:
         notes += [
             Note("ok.replaced", f"{score:g}")
             if where == place
-            else Note("replaced.elsewhere", f"{score:g}", where)
+            else _worded("replaced.elsewhere", f"{score:g}", where)
             for where, score in replaced.items()
             if score is not None
         ]
-        submission = Submission(_sender(name, place), place or "", assignment, released_id=folder)
+        submission = Submission(_sender(name, place), place or "", assignment)
         if code:
             cells = tuple(Cell("code", source) for source in code["cells"])
             notebook = Notebook(assignment, code["language"], cells)
@@ -60,18 +64,26 @@ def bring_in(out: Path, ledger: Ledger, book: Gradebook) -> None:
             submission = replace(submission, versions=(version,))
         else:
             submission = replace(submission, notes=tuple(notes))
-        others = places[name, assignment] - {submission.place}
-        submission = replace(submission, beside=tuple(sorted(others)))
+        students.setdefault(student, Student(student, submission.sender.name))
+        students[student].counted.append(submission.key)
         downloads[assignment, submission.place].append(submission)
         book.record((folder, assignment), Shown(submission.key, {}))
     book.commit()
-    ids = json.loads(path.with_name("ids.json").read_bytes()).values()  # in the order they came
-    order = {folder: number for number, folder in enumerate(ids)}
-    for group in sorted(
-        downloads.values(), key=lambda group: min(order.get(s.released_id, 0) for s in group)
-    ):
+    for group in downloads.values():
         ledger.add(Download(group[0].place, tuple(group)))
+    keep_who_is_who(ledger, list(students.values()))
+    ledger.add(Upgraded("0.1"))
     ledger.commit()
+
+
+def _points(book: Gradebook) -> dict[str, list[Question]]:
+    """Each assignment's questions, as they stand in the gradebook."""
+    query = """SELECT notebook.name, cell.name, max_score FROM grade_cells
+        JOIN base_cell cell USING (id) JOIN notebook ON notebook.id = cell.notebook_id"""
+    found = defaultdict(list)
+    for assignment, cell, points in book.execute(f"{query} ORDER BY cell.rowid"):
+        found[assignment].append(Question(cell.removeprefix("check-"), points))
+    return found
 
 
 def _assignment(name: str, points: dict[str, list[Question]]) -> Assignment:
@@ -104,6 +116,13 @@ def _note(saved: dict[str, str]) -> Note:
     key, detail, about = saved["key"], saved["detail"], saved["about"].rpartition("/")[2]
     if key == "several.worked":
         detail = ", ".join(part.rpartition("/")[2] for part in re.split(r"(?<=\)), ", detail))
+    return _worded(key, detail, about)
+
+
+def _worded(key: str, detail: str, about: str) -> Note:
+    if key in _RETIRED:
+        texts = entry(f"handed_in.{_RETIRED[key]}").items()
+        return Note(key, detail, about, words={code: t.format(detail=detail) for code, t in texts})
     try:
         return Note(key, detail, about)
     except KeyError:

@@ -1,0 +1,154 @@
+"""Find the marks that someone has changed in the LMS. They are kept, as marks set by hand."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from rlcourse.commands.grade.intake.roster import Member, Roster
+from rlcourse.commands.grade.intake.worksheet import read_amount, read_time
+from rlcourse.commands.grade.results.arrivals import Dropbox
+from rlcourse.commands.grade.results.decisions import Column, in_force
+from rlcourse.commands.grade.results.ledger import Exported, Ledger
+from rlcourse.commands.grade.results.names import as_key
+from rlcourse.commands.grade.results.people import People, Person
+from rlcourse.commands.grade.results.questions import OpenQuestion, option
+
+_CANVAS_COLUMN = re.compile(r"(.*) \((\d+)\)")
+
+
+@dataclass
+class LmsMark:
+    """A student's grade for one assignment, as one roster shows it."""
+
+    key: str
+    """The student's `lms_key`."""
+    number: int
+    """The roster's number in the ledger."""
+    grade: float | None
+    most: float | None
+    time: datetime | None = None
+    """When it was last changed."""
+    previous: int = 0
+    """The number of the roster before it, or 0."""
+    is_doubtful: bool = False
+    """Whether it equals an outdated grade of ours, which someone may or may not have put back."""
+
+
+def lms_key(roster: Roster, member: Member) -> str:
+    return f"{roster.lms} {member.number}"
+
+
+def canvas_columns(ledger: Ledger, names: list[str]) -> tuple[dict[str, str], list[OpenQuestion]]:
+    """The heading of each assignment's column. Only one with the assignment's name is certain."""
+    rosters = [roster for roster in ledger.all(Roster) if roster.system == "canvas"]
+    matches = (_CANVAS_COLUMN.fullmatch(title) for roster in rosters for title in roster.header)
+    titles = {match[2]: match for match in matches if match}.values()  # a renamed column is one
+    headings = {name: column.heading for name, column in in_force(ledger, Column).items()}
+    questions = []
+    for name in names if rosters else []:
+        starts = (as_key(name), *(() if name[-1].isdigit() else (f"{name} ",)))
+        own = [t[0] for t in titles if as_key(t[1]) == starts[0] or t[1].startswith(starts[1:])]
+        if len(own) == 1 and headings.get(name, name) == name:
+            headings[name] = own[0]
+    for name in names if rosters else []:
+        if name not in headings:
+            free = [title for title in titles if title[0] not in headings.values()]
+            likely = [title[0] for title in free if _is_homework_like(title[1], name)]
+            options = [
+                option(heading, Column(name, heading))
+                for heading in dict.fromkeys([*likely, *(title[0] for title in free)])
+            ]
+            options.append(option("None: Canvas will offer a new one", Column(name, name)))
+            text = f"Which Canvas column takes the marks of {name}?"
+            question = OpenQuestion("column", text, tuple(options), len(likely) == 1, (), "", name)
+            questions.append(question)
+    return headings, questions
+
+
+def _is_homework_like(title: str, name: str) -> bool:
+    """Is this a title such as "HW 2", for an assignment such as "02-bellman-update"?"""
+    number = re.fullmatch(r"(?:hw|homework|assignment|exercises?)0*(\d+)", as_key(title))
+    return bool(number) and re.findall(r"0*(\d+)", name) == [number and number[1]]
+
+
+def column_in(roster: Roster, heading: str) -> int | None:
+    """Where a Canvas column is in this export. It is known by its id, as its title may change."""
+    wanted = _CANVAS_COLUMN.fullmatch(heading)
+    found = (
+        i for i, title in enumerate(roster.header) if wanted and title.endswith(f"({wanted[2]})")
+    )
+    return next(found, None)
+
+
+def set_in_lms(
+    ledger: Ledger, people: People, dropboxes: list[Dropbox], columns: dict[str, str]
+) -> dict[tuple[Person, str], LmsMark]:
+    """For each person and assignment, the LMS's grade if it is not one that we exported."""
+    exports = defaultdict(list)
+    for number, exported in ledger.numbered(Exported):
+        for key, grade in exported.grades.items():
+            exports[exported.assignment, key].append((number, grade))
+    histories = defaultdict(list)
+    for member, name, mark in _grades(ledger, dropboxes, columns):
+        histories[people.of(member), name, mark.key].append(mark)
+    upgraded = ledger.upgraded
+    found: dict[tuple[Person, str], LmsMark] = {}
+    for (person, name, key), history in histories.items():
+        changed = _changed_by_hand(history, exports[name, key], ledger, upgraded)
+        if changed and changed.number >= found.get((person, name), changed).number:
+            found[person, name] = changed
+    return found
+
+
+def _grades(
+    ledger: Ledger, dropboxes: list[Dropbox], columns: dict[str, str]
+) -> Iterator[tuple[Member, str, LmsMark]]:
+    """Every grade in every worksheet and export, blank ones included, each roster's in turn."""
+    for dropbox in dropboxes:
+        for number, sheet in dropbox.worksheets if len(dropbox.assignments) == 1 else []:
+            for member in sheet.members:
+                grade, most = (
+                    read_amount(sheet.cell(member, t)) for t in ("grade", "maximum grade")
+                )
+                time = (
+                    None if grade is None else read_time(sheet.cell(member, "last modified grade"))
+                )
+                mark = LmsMark(lms_key(sheet, member), number, grade, most, time)
+                yield member, dropbox.assignments[0], mark
+    for number, roster in ledger.numbered(Roster):
+        for name, heading in columns.items() if roster.system == "canvas" else []:
+            if (column := column_in(roster, heading)) is not None:
+                most = read_amount(roster.points[column]) if roster.points else None
+                for member in roster.members:
+                    grade = read_amount(member.cells[column])
+                    yield member, name, LmsMark(lms_key(roster, member), number, grade, most)
+
+
+def _changed_by_hand(
+    history: list[LmsMark], exports: list[tuple[int, float]], ledger: Ledger, upgraded: int
+) -> LmsMark | None:
+    """Follow one student's grade through the rosters. A blank or older grade changes nothing."""
+    found: LmsMark | None = None
+    last: LmsMark | None = None
+    previous = 0
+    for mark in history:
+        mark.previous, previous = previous, mark.number
+        if mark.number < upgraded or mark.grade is None:
+            continue
+        if last and last.time and mark.time and mark.time < last.time:
+            continue
+        if last and last.grade == mark.grade and (found or last.time == mark.time):
+            continue
+        ours = [export for export in exports if export[0] < mark.number]
+        equal = [i for i, (_, grade) in enumerate(ours) if abs(grade - mark.grade) < 0.005]
+        if equal and equal[-1] + 1 < len(ours):
+            outdated = ours[equal[-1] + 1][0]
+            was_seen = bool(last and last.grade != mark.grade and outdated < last.number)
+            mark.is_doubtful = was_seen or bool(mark.time and ledger.time_of(outdated) < mark.time)
+        elif not equal and not last and history[0].number < upgraded:
+            mark.is_doubtful = True  # what the earlier release exported is not known
+        found = mark if not equal or mark.is_doubtful else None
+        last = mark
+    return found

@@ -1,0 +1,358 @@
+"""Whose each submission is. That is certain, or decided by the instructor, or an open question."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from itertools import chain
+
+from rlcourse.commands.grade.intake.downloads import Submission
+from rlcourse.commands.grade.intake.roster import Member, Roster, folded
+from rlcourse.commands.grade.intake.senders import Sender
+from rlcourse.commands.grade.results.arrivals import Arrival
+from rlcourse.commands.grade.results.decisions import Alias, NewPerson, Owner, latest
+from rlcourse.commands.grade.results.ledger import Ledger
+from rlcourse.commands.grade.results.names import as_key, spellings
+from rlcourse.commands.grade.results.people import People, Person
+from rlcourse.commands.grade.results.questions import OpenQuestion, option
+
+MAX_CANDIDATES = 8
+LONG_ID = 5
+"""A shorter number among other words may be a year, a date or the homework's number."""
+_EMAIL = re.compile(r"[\w.+-]{1,64}@[\w.-]{1,200}\w")
+_FILLER = re.compile(
+    r"\b(hw|homework|assignment|exercises?|week|lab|work|final|solutions?|untitled|notebook"
+    r"|copy of)( ?\d{1,2})?\b"
+)
+
+
+@dataclass
+class Match:
+    """What the evidence says of one submission."""
+
+    certain: list[Person] = field(default_factory=list)
+    """Its owner, or a group's members."""
+    candidates: list[Person] = field(default_factory=list)
+    """Those whose it may be, the likeliest first."""
+    is_likely: bool = False
+    """Whether the first candidate is likelier than the rest."""
+
+
+class Owners:
+    """The owners of every arrival. People whom no roster has are added to `people`."""
+
+    def __init__(self, ledger: Ledger, people: People, downloads: list[list[Arrival]]) -> None:
+        self.people = people
+        self.of: dict[Arrival, list[Person]] = {}
+        """A withdrawn submission has no owner. One that waits on a question is not here."""
+        self.unknown: dict[Arrival, tuple[OpenQuestion, list[Person]]] = {}
+        """Each question, and the people whose rows wait on it."""
+        self._aliases = latest(ledger, Alias)
+        self._groups = _canvas_groups(ledger, downloads)
+        self._decided = _decided(ledger, downloads)
+        self._by_sender: dict[Sender, list[Person]] = defaultdict(list)
+        self._matches: dict[Arrival, Match] = {}
+        self._renamed = _renamed(downloads)
+        self._former_names = {later: earlier for earlier, later in self._renamed.items()}
+        for download in downloads:
+            self._receive(download)
+        for arrival in self._matches:
+            self._follow_decision(arrival)
+        people.name_everyone()
+        self._ask(downloads)
+
+    def _receive(self, download: list[Arrival]) -> None:
+        """Settle what is certain. Newcomers are indexed last, so that they match no classmate."""
+        namesakes = Counter(as_key(sender.name) for sender in download[0].senders if sender.number)
+        typed = Counter(typed for _, typed in {_typed(arrival) for arrival in download})
+        newcomers: dict[Sender, Person] = {}
+        for arrival in download:
+            submission, sender = arrival.submission, arrival.submission.sender
+            is_unique = namesakes[as_key(sender.name)] < 2
+            typed_id = submission.typed_id if typed[submission.typed_id] == 1 else ""
+            self._matches[arrival] = match = self._match(arrival, is_unique, typed_id)
+            number, decision = self._decided.get(arrival, (0, None))
+            if isinstance(decision, NewPerson):
+                if not any(person.listed > number for person in match.certain + match.candidates):
+                    key = f"file {decision.submission}"
+                    person = self.people.find(key) or self.people.add(decision.name, key)
+                    match.certain, newcomers[sender] = [person], person
+            elif not match.certain and not match.candidates:
+                name = self._newcomer(arrival, typed_id)
+                if name and sender not in newcomers:
+                    newcomers[sender] = self.people.add(name, f"file {submission.key}")
+                match.certain = [newcomers[sender]] if name else []
+            if match.certain:  # decisions may know the person by this file, even if it is moved
+                self.people.register(f"file {submission.key}", match.certain[0])
+                self._remember(arrival, match.certain)
+                self.of[arrival] = match.certain
+            elif isinstance(decision, Owner) and sender.number:
+                self._remember(arrival, list(filter(None, map(self.people.find, decision.people))))
+        for person in newcomers.values():
+            self.people.index_name(_without_filler(person.name) or person.name, person)
+        self.people.apply_merges()
+
+    def _remember(self, arrival: Arrival, owners: list[Person]) -> None:
+        """Note who a sender is, unless it is a group."""
+        sender = arrival.submission.sender
+        members = arrival.dropbox.members(sender) if arrival.dropbox else []
+        is_own = not members or as_key(sender.name) == as_key(members[0].name)
+        if len(owners) == 1 and is_own:
+            if owners[0] not in self._by_sender[sender]:
+                self._by_sender[sender].append(owners[0])
+            is_group = owners[0].canvas_id and sender.name not in spellings(owners[0].name)
+            if sender.number and not (sender.system == "canvas" and is_group):
+                owners[0].accounts.append((arrival.number, sender))
+
+    def _match(self, arrival: Arrival, is_unique: bool, typed_id: str) -> Match:
+        """Try the LMS's own id, then the file's name, then the id typed into the notebook."""
+        people, sender = self.people, arrival.submission.sender
+        if members := self._members(arrival):
+            return Match(list(map(people.of, members)))
+        if sender.system == "canvas" and (known := people.with_lms_id("canvas", sender.number)):
+            return Match(known)
+        if sender.is_anonymous:
+            return Match(self._same_sender(sender))
+        known = [] if _is_unnamed(sender) else self._same_sender(sender)
+        if len(known) == 1 and (sender.number or not people.has_roster):
+            return Match(known)
+        match = Match() if _is_unnamed(sender) else _match_name(sender, people)
+        if not is_unique:
+            match = Match([], match.certain + match.candidates)
+        match.candidates = [
+            person
+            for person in match.candidates
+            if person.listed or not any(one in arrival.senders for _, one in person.accounts)
+        ]
+        if sender.system == "moodle" and not match.certain:
+            match.candidates += people.with_lms_id("moodle", sender.number)
+        if match.certain:
+            return match
+        number, alias = self._aliases.get(_alias(sender), (0, None))
+        person = people.find(alias.person) if alias else None
+        if person and is_unique and person.corrected < number and set(match.candidates) <= {person}:
+            return Match([person])
+        if typed_id and sender.system in ("", "unnamed"):
+            typed = people.with_id(typed_id) or people.with_name(typed_id)
+            if len(typed) == 1 and (typed[0] in match.candidates or not match.candidates):
+                return Match(typed)
+            match.candidates += typed
+        if (earlier := self._former_names.get(arrival)) and not match.candidates:
+            match.candidates = [person for person in self.of.get(earlier, []) if not person.listed]
+        return match
+
+    def _same_sender(self, sender: Sender) -> list[Person]:
+        found = (self.people.find(person.key) for person in self._by_sender.get(sender, ()))
+        return list(dict.fromkeys(filter(None, found)))
+
+    def _members(self, arrival: Arrival) -> list[Member]:
+        """The lines of a roster that the LMS's own name for the submission points to."""
+        sender = arrival.submission.sender
+        if arrival.dropbox:
+            return arrival.dropbox.members(sender)
+        group = self._groups.get((arrival.collected, as_key(sender.name)), [])
+        return group if any(member.number == sender.number for member in group) else []
+
+    def _newcomer(self, arrival: Arrival, typed_id: str) -> str:
+        """The name of the new person whose work this is, or "" if that must be asked."""
+        submission, sender = arrival.submission, arrival.submission.sender
+        if sender.is_anonymous:
+            return "" if arrival in self._renamed else sender.name
+        if self.people.has_roster or submission.is_loose:
+            return ""
+        return typed_id if _is_unnamed(sender) else sender.name
+
+    def _follow_decision(self, arrival: Arrival) -> None:
+        """An `Owner` lapses if its person no longer exists, or their id was since corrected."""
+        number, decision = self._decided.get(arrival, (0, None))
+        if isinstance(decision, Owner):
+            found = [self.people.find(key) for key in decision.people]
+            owners = [person for person in found if person and person.corrected < number]
+            if len(owners) == len(found):
+                self.of[arrival] = owners
+
+    def _ask(self, downloads: list[list[Arrival]]) -> None:
+        for earlier, later in reversed(self._renamed.items()):
+            if earlier not in self.of and later in self.of:
+                self.of[earlier] = self.of[later]
+        for arrival, owners in self.of.items():
+            merged = (self.people.find(person.key) or person for person in owners)
+            self.of[arrival] = list(dict.fromkeys(merged))
+        asked = set()
+        for download in reversed(downloads):
+            present = {(p, one.assignment) for one in download for p in self.of.get(one, ())}
+            for arrival in download:
+                if arrival in self.of or arrival in self._renamed:
+                    continue
+                if arrival.submission.content not in asked:
+                    asked.add(arrival.submission.content)
+                    match = self._matches[arrival]
+                    found = (self.people.find(person.key) for person in match.candidates)
+                    candidates = list(dict.fromkeys(filter(None, found)))[:MAX_CANDIDATES]
+                    absent = [p for p in candidates if (p, arrival.assignment) not in present]
+                    question = _whose(arrival, candidates, absent, match.is_likely)
+                    self.unknown[arrival] = question, absent
+        self.unknown = dict(sorted(self.unknown.items(), key=lambda pair: pair[0].number))
+
+
+def _match_name(sender: Sender, people: People) -> Match:
+    """Read a file's name. An id, an address or a whole name is certain, unless they disagree."""
+    text = sender.label if sender.system in ("canvas", "blackboard") else sender.name
+    words = _without_filler(text).split()
+    letters = [word for word in words if not any(map(str.isdigit, word))]
+    holders = sorted(filter(None, map(people.with_word, letters)), key=len)
+    in_part = set.intersection(*holders) if holders else set()
+
+    runs = ["".join(words[i:j]) for i in range(len(words)) for j in range(i + 1, i + 5)]
+    ids = [*_EMAIL.findall(text), text, "".join(words), *(run for run in runs if not run.isalpha())]
+    by_id = {person: clue for clue in reversed(ids) for person in people.with_id(clue)}
+    if len(by_id) == 1:
+        ((person, clue),) = by_id.items()
+        is_whole = as_key(clue) == as_key(text)
+        if clue.isalpha():  # a login, such as "mita", that may be another's first name
+            is_certain = in_part <= {person}
+        elif holders and "@" not in clue and not is_whole:
+            is_roll = len(clue) >= LONG_ID or (len(clue) < 4 and len(words) == len(letters) + 1)
+            is_certain = in_part == {person} or (person in in_part and is_roll)
+        else:
+            is_certain = is_whole or len(clue) >= LONG_ID
+        if is_certain:
+            return Match([person])
+
+    names = [sender.name, _without_filler(sender.name)]
+    named = [person for name in names for person in people.with_name(name)]
+    pieces = [" ".join(letters), *sender.name.split(" - ")]  # Google Forms: "work - Mita Roy"
+    named += [person for name in pieces for person in people.with_name(name) if person.listed]
+    named = [person for person in dict.fromkeys(named) if not _has_other_id(person, sender)]
+    has_long_id = not sender.system and any(w.isdigit() and len(w) >= LONG_ID for w in words)
+    if len(named) == 1 and set(by_id) <= set(named) and not (has_long_id and named[0].ids):
+        if named[0].listed or not any(person.listed for person in in_part):
+            return Match(named)
+        named = []
+
+    def is_alike(person: Person) -> bool:
+        own = set(folded(person.name).split())
+        return bool(person.listed) or own <= set(words) or set(words) <= own
+
+    alike = [p for p in in_part or chain(*holders) if is_alike(p) and not _has_other_id(p, sender)]
+    likely = named or sorted(alike, key=lambda person: (person.name, person.key))
+    likely = [person for person in likely if person in by_id] + likely
+    is_likely = len(set(likely) or by_id) == 1
+    return Match([], list(dict.fromkeys([*likely, *by_id])), is_likely)
+
+
+def _has_other_id(person: Person, sender: Sender) -> bool:
+    """Does the LMS know them by another id? Moodle's ids change, so they show nothing."""
+    return sender.system != "moodle" and any(
+        one.system == sender.system and one.number != sender.number for _, one in person.accounts
+    )
+
+
+def _without_filler(name: str) -> str:
+    """The `folded` name without words such as "HW 2", which say nothing of whose it is."""
+    return " ".join(_FILLER.sub("", folded(name)).split())
+
+
+def _alias(sender: Sender) -> str:
+    return "" if _is_unnamed(sender) else _without_filler(sender.name)
+
+
+def _is_unnamed(sender: Sender) -> bool:
+    """Is it a name such as "work(1)" or "HW 2", which anyone's file may have?"""
+    is_filler = folded(sender.name) and not _without_filler(sender.name)
+    return sender.system == "unnamed" or bool(is_filler and not sender.system)
+
+
+def _typed(arrival: Arrival) -> tuple[Sender, str]:
+    return arrival.submission.sender, arrival.submission.typed_id
+
+
+def _whose(
+    arrival: Arrival, candidates: list[Person], absent: list[Person], is_likely: bool
+) -> OpenQuestion:
+    submission, sender = arrival.submission, arrival.submission.sender
+    key, name = submission.key, _alias(sender)
+    is_likely = is_likely and candidates[:1] == absent[:1] != []
+    options = []
+    for person in candidates if is_likely else sorted(candidates, key=lambda p: p not in absent):
+        remembered = [Alias(name, person.key)] if name and len(candidates) == 1 else []
+        options.append(option(person.described, Owner(key, (person.key,)), *remembered))
+    new = option(f"A new student, {sender.name}", NewPerson(key, sender.name))
+    nobody = option("Nobody's: leave it out", Owner(key, ()))
+    options += [nobody, new] if submission.is_loose else [new, nobody]
+
+    evidence = [f"It is in {submission.place}.", *(note.text("en") for note in submission.notes)]
+    if submission.typed_id:
+        evidence.append(f"The id typed into it is {submission.typed_id}.")
+    if sender.system == "moodle":
+        evidence.append("This assignment's worksheet would settle it: give that with --roster.")
+    is_nameless = _is_unnamed(sender) or sender.system == "moodle"
+    has_suggestion = is_likely or (not is_nameless and (len(absent) == 1 or not candidates))
+    text = f"Whose is {submission.described}?"
+    return OpenQuestion(
+        "whose", text, tuple(options), has_suggestion, tuple(evidence), key, arrival.assignment
+    )
+
+
+def _decided(
+    ledger: Ledger, downloads: list[list[Arrival]]
+) -> dict[Arrival, tuple[int, Owner | NewPerson]]:
+    """The decision on each arrival, or else on the same file in another download."""
+    decisions: list[tuple[int, Owner | NewPerson]]
+    decisions = sorted([*ledger.numbered(Owner), *ledger.numbered(NewPerson)], key=lambda p: p[0])
+    by_key = {decision.submission: (number, decision) for number, decision in decisions}
+    arrivals = list(chain(*downloads))
+    own = {one: by_key[one.submission.key] for one in arrivals if one.submission.key in by_key}
+    by_content = {
+        arrival.submission.content: pair
+        for arrival, pair in sorted(own.items(), key=lambda item: item[1][0])
+    }
+    again = (one for one in arrivals if one.submission.content in by_content)
+    return {one: by_content[one.submission.content] for one in again} | own
+
+
+def _renamed(downloads: list[list[Arrival]]) -> dict[Arrival, Arrival]:
+    """Each file that came again under a new name, and what it came as.
+
+    Canvas keeps a file's number when it shows the names of anonymous students. Any other file is
+    known by its notebook, provided that no classmate has the same one.
+    """
+
+    def trace(submission: Submission) -> object:
+        if submission.sender.system == "canvas":
+            return submission.order or submission.key
+        return tuple(version.notebook for version in submission.versions) or submission.key
+
+    found: dict[Arrival, Arrival] = {}
+    seen: dict[object, Arrival] = {}
+    for download in downloads:
+        counts = Counter(trace(arrival.submission) for arrival in download)
+        for arrival in download:
+            new = arrival.submission
+            earlier = seen.pop(trace(new), None)
+            if counts[trace(new)] > 1:
+                continue
+            seen[trace(new)] = arrival
+            if not earlier or earlier.submission.sender == new.sender:
+                continue
+            old = earlier.submission
+            is_moved = old.sender not in arrival.senders and new.sender not in earlier.senders
+            is_near = old.place == new.place or _is_unnamed(old.sender)
+            if old.sender.is_anonymous or (is_moved and is_near and not new.sender.system):
+                found[earlier] = arrival
+    return found
+
+
+def _canvas_groups(
+    ledger: Ledger, downloads: list[list[Arrival]]
+) -> dict[tuple[tuple[str, ...], str], list[Member]]:
+    """Members, by assignments and group. A list of groups holds for what it was given with."""
+    collected = {download[0].number: download[0].collected for download in downloads}
+    found: dict[tuple[tuple[str, ...], str], list[Member]] = {}
+    for roster in ledger.all(Roster):
+        groups = defaultdict(list)
+        for member in roster.members:
+            if member.group:
+                groups[as_key(member.group)].append(member)
+        for number in collected.keys() & roster.given_with:
+            found |= {(collected[number], name): group for name, group in groups.items()}
+    return found

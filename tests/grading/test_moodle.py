@@ -1,0 +1,199 @@
+"""Moodle's groups, drafts, extensions and make-ups, and marks that are changed in the LMS."""
+
+import pytest
+from grading.classroom import NAME, WAVE, linux, table
+from grading.term import NINE, NINE_3, SIX, TEN, THIRD, moodle, moodle_imports, words, worksheet
+
+pytestmark = linux
+FIRST, SECOND = "Thursday, 2 January 2020, 7:35 PM", "Saturday, 4 January 2020, 5:05 PM"
+DUE = ["--due", "2020-01-03 20:05"]
+
+
+def sheet(course, first=1, **cells):
+    """A worksheet of Mita, Omar and Zed, with the cells that are given for each."""
+    people = enumerate(["Mita", "Omar", "Zed"], first)
+    lines = (
+        (n, name, f"{name}@x.edu", {"time": FIRST} | cells.get(name, {})) for n, name in people
+    )
+    return course.roster(worksheet(*lines))
+
+
+def graded(grade, **more):
+    return {"grade": f"{grade:.2f}", "graded": "3 January 2020, 1:00 PM"} | more
+
+
+def uploaded(course, tag=""):
+    return [line[5] for line in course.upload(tag=tag)[0][1:]]
+
+
+GROUPS = {"Mita": {"group": "Team B_2"}, "Omar": {"group": "Team B_2"}, "Zed": {"group": "দল ক"}}
+
+
+def test_a_group_is_answered_under_the_groups_number(course):
+    """The groups' ids are also the numbers of last week's participants, and of this week's."""
+    course.grade("3.zip", moodle(Mita_1=NINE_3, Omar_2=NINE_3), *sheet(course))
+    course.grade("2.zip", moodle(Team_B_2_2=NINE, দল_ক_4=SIX), *sheet(course, 4, **GROUPS))
+    got = moodle_imports(*course.upload(), groups={2: [4, 5], 4: [6]})
+    assert [grade for grade, _, _ in got.values()] == [90, 90, 60]
+    assert ["Score: 9" in page for _, _, page in got.values()] == [True, True, False]
+    assert "Mita" not in got[5][2] and "দল ক Score: 6" in got[6][2]
+    assert course.totals() == {"Mita_1": "18", "Omar_2": "18", "Zed_3": "6"}
+
+
+def test_an_older_moodles_group_is_answered_under_each_members_number(course):
+    folders = {"Team B 2-Mita_1": NINE, "Team B 2-Omar_2": NINE, "দল ক-Zed_3": SIX}
+    files = {f"{name}_assignsubmission_file_/a.ipynb": work for name, work in folders.items()}
+    course.grade("2.zip", files, *sheet(course, **GROUPS))
+    got = moodle_imports(*course.upload())
+    assert [("Score: 9" in page, grade) for grade, _, page in got.values()] == [
+        (True, 90),
+        (True, 90),
+        (False, 60),
+    ]
+
+
+def test_the_default_group_has_a_grade_and_no_file(course, capsys):
+    files = moodle(Team_B_2_7=NINE) | {"Default group_assignsubmission_file/a.ipynb": SIX}
+    course.grade("2.zip", files, *sheet(course, **GROUPS | {"Zed": {"group": "Default group"}}))
+    assert (uploaded(course), len(course.upload()[1])) == (["90.00", "90.00", "60.00"], 1)
+    assert "answer Zed_3" in capsys.readouterr().out
+
+
+def test_groups_wait_for_their_own_worksheet(course):
+    last_week = sheet(course)
+    course.grade("3.zip", moodle(Mita_1=NINE_3), *last_week)
+    course.grade("2.zip", moodle(Team_B_2_1=NINE, দল_ক_2=SIX), *last_week)
+    assert course.asked() == ["whose", "whose"]
+    assert not any(question.suggested for question in course.term().questions)
+    course.grade(None, None, *sheet(course, 4, **GROUPS))
+    course.answer(NAME, about="worksheet")
+    assert (uploaded(course), course.asked()) == (["90.00", "90.00", "60.00"], [])
+
+
+def test_a_mark_changed_in_moodle_is_kept(course):
+    course.grade("2.zip", moodle(Mita_1=SIX, Omar_2=NINE), *sheet(course))
+    changed = graded(85, comment="-20% late ")
+    for _ in range(2):
+        course.grade(None, None, *sheet(course, Mita=changed, Omar=graded(90), Zed=graded(0)))
+        assert course.totals() == {"Mita_1": "8.5", "Omar_2": "9", "Zed_3": "0"}
+        assert uploaded(course) == ["85.00", "90.00", "0.00"]
+        assert course.upload()[0][1][-1] == "-20% late "
+        course.grade("2.zip", None, *sheet(course))  # the first worksheet again
+    assert "Score: 8.5" in words(course.feedback("Mita_1"))
+
+
+def test_our_own_mark_in_moodle_gives_way_to_our_next(course):
+    course.grade("2.zip", moodle(Mita_1=SIX), *sheet(course))
+    course.set("Mita_1", WAVE, 1)
+    course.grade(None, None, *sheet(course, Mita=graded(60)))
+    assert (uploaded(course)[0], course.asked()) == ("70.00", [])
+
+
+@pytest.mark.parametrize(("choice", "grade"), [("keeps", "85.00"), ("takes", "70.00")])
+def test_a_mark_changed_on_both_sides_is_a_question(choice, grade, course):
+    course.grade("2.zip", moodle(Mita_1=SIX), *sheet(course))
+    course.grade(None, None, *sheet(course, Mita=graded(85)))
+    course.set("Mita_1", WAVE, 1)
+    assert course.grade()["Mita_1 2"] == ("", "question")
+    assert uploaded(course)[0] == "85.00"
+    course.answer(choice)
+    assert uploaded(course)[0] == grade
+
+
+def test_a_mark_put_back_to_our_earlier_one_is_a_question(course):
+    course.grade("2.zip", moodle(Mita_1=SIX), *sheet(course))
+    course.set("Mita_1", WAVE, 1)
+    course.grade()
+    course.grade(None, None, *sheet(course, Mita=graded(60, graded="1 May 2099, 1:00 PM")))
+    assert course.asked() == ["lms_mark"]
+
+
+def test_a_mark_changed_in_canvas_is_kept(course):
+    export = (
+        f"Student,ID,Section,{NAME} (7)\nPoints Possible,,,20\nMita,11,A,{{}}\nOmar,12,A,{{}}\n"
+    )
+    files = {"mita_11_9001_a.ipynb": SIX, "omar_12_9002_a.ipynb": NINE}
+    course.grade("2.zip", files, *course.roster(export.format("", "")))
+    course.grade(None, None, *course.roster(export.format("15.00", "18.00")))
+    assert course.totals() == {"mita_11": "7.5", "omar_12": "9"}
+    assert [line[1] for line in course.upload()[0][1:]] == ["12"]
+
+
+def test_the_comment_says_what_to_mend_and_keeps_what_is_there(course):
+    course.grade("2.zip", moodle(Mita_1=SIX, Omar_2=TEN), *sheet(course, Mita={"comment": "Hi."}))
+    comments = [line[-1] for line in course.upload()[0][1:]]
+    assert comments[0].startswith("Hi. [rlcourse: Look again at sweep_until_settled, wave_arrival.")
+    assert comments[1:] == ["", ""]
+    again = {"comment": f"{comments[0]} See me.", "time": SECOND}
+    course.grade("b.zip", moodle(Mita_1=TEN), *sheet(course, Mita=again))
+    assert course.upload()[0][1][-1] == "Hi. See me."
+
+
+def test_a_corrected_surname_is_taken(course):
+    for name in "Arif Chowdury", "Arif Chowdhury":
+        roster = course.roster(worksheet((9, name, "a@x.edu")))
+        course.grade("2.zip", moodle(Arif_Chowdury_9=NINE), *roster)
+    assert [list(line.values())[:2] for line in table(course.out / "term.csv")] == [
+        ["Arif Chowdhury_9", "Arif Chowdhury"]
+    ]
+
+
+def test_a_make_up_has_one_grade_and_renames_nobody(course):
+    course.grade("2.zip", moodle(Mita_1=SIX, Omar_2=NINE), *sheet(course))
+    course.grade("makeup.zip", moodle(Zed_13=TEN), *sheet(course, 11))
+    assert course.totals() == {"Mita_1": "6", "Omar_2": "9", "Zed_3": "10"}
+    assert (uploaded(course), uploaded(course, "-2")) == (
+        ["60.00", "90.00", ""],
+        ["", "", "100.00"],
+    )
+    assert len(course.upload(tag="-2")[1]) == 1
+
+    course.grade("makeup.zip", moodle(Mita_11=NINE, Zed_13=TEN), *sheet(course, 11))
+    assert course.asked() == ["which"]
+
+
+def test_an_extension_in_moodle_is_honoured(course):
+    def until(day):
+        status = f"Submitted for grading - Extension granted until: {day} January 2020, 8:05 AM"
+        return {"status": status, "time": SECOND}
+
+    roster = sheet(course, Mita=until(5), Omar=until(4), Zed={"time": SECOND})
+    rows = course.grade("2.zip", moodle(Mita_1=TEN, Omar_2=TEN, Zed_3=TEN), *roster, *DUE)
+    assert [status for _, status in rows.values()] == ["ok", "late", "late"]
+
+
+@pytest.mark.parametrize("due", [[], DUE])
+@pytest.mark.parametrize("status", ["Reopened", "Submitted for grading"])
+def test_punctual_work_that_is_reopened_is_not_late(status, due, course):
+    course.grade("2.zip", moodle(Mita_1=TEN, Omar_2=SIX), *sheet(course), *due)
+    roster = sheet(course, Mita={"status": f"{status} - 1 day late", "time": SECOND})
+    files = moodle(Omar_2=SIX) | ({} if status == "Reopened" else moodle(Mita_1=TEN))
+    assert course.grade("b.zip", files, *roster)["Mita_1 2"] == ("10", "ok")
+
+
+@pytest.mark.parametrize(("choice", "row"), [("Count", ("9", "ok")), ("Leave", ("", "missing"))])
+def test_a_draft_is_a_question(choice, row, course):
+    course.grade(
+        "2.zip", moodle(Mita_1=NINE), *sheet(course, Mita={"status": "Draft (not submitted)"})
+    )
+    assert (course.asked(), uploaded(course)[0], course.upload()[1]) == (["draft"], "", {})
+    assert course.answer(choice)["Mita_1 2"] == row
+    rows = course.grade(None, None, *sheet(course, Mita={"time": SECOND}))
+    assert rows["Mita_1 2"] == ("9", "ok")
+
+
+def test_an_outdated_download_with_a_fresh_worksheet_misdates_nothing(course):
+    course.grade("a.zip", moodle(Mita_1=TEN), *sheet(course), *DUE)
+    fresh = sheet(course, Mita={"time": SECOND})
+    assert course.grade("a.zip", None, *fresh)["Mita_1 2"] == ("10", "ok")
+    assert course.grade("b.zip", moodle(Mita_1=SIX), *fresh)["Mita_1 2"] == ("6", "late+replaced")
+
+
+def test_anonymous_marking_joins_the_class_when_the_names_are_shown(course):
+    course.grade("3.zip", moodle(Mita_1=NINE_3), *sheet(course))
+    hidden = "Identifier,Status,Grade,Maximum grade,Last modified (grade)\nParticipant 4,,,100,-\n"
+    course.grade("2.zip", moodle(Participant_4=SIX), *course.roster(hidden))
+    assert (course.upload()[0][1][2], course.asked()) == ("60.00", [])
+    course.grade(None, None, *sheet(course, 4))
+    assert course.totals() == {"Mita_1": "15", "Omar_2": "0", "Zed_3": "0"}
+    assert course.row("Mita_1", THIRD).score == 9

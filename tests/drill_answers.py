@@ -211,3 +211,46 @@ def sell_or_wait(offers):
     world = rl.MDP.from_table(rules | {"sold": {}})
     plans = [rl.solve(world, 1, horizon=days) for days in (1, 2, 3)]
     return [sum(float(p) * plan.value(price) for price, p in offers.items()) for plan in plans]
+
+
+@solves
+def weighted_mean(chances, amounts):
+    weights = [*map(float, chances), float(1 - sum(chances))]
+    return [np.average(amounts, weights=weights)]
+
+
+@solves
+def td_step(V, rewards, alpha, gamma):
+    first, last = rewards
+    world = world_of({"A": {"go": [(1, "B", first)]}, "B": {"go": [(1, "End", last)]}})
+    whole_return = rl.solve(world, float(gamma)).value("A")
+    [backed_up] = q_row(world, V, gamma, "A")
+    return [float((1 - alpha) * V["A"] + alpha * target) for target in (whole_return, backed_up)]
+
+
+@solves
+def two_targets(row, action, reward, gamma):
+    rules = {"A": {"go": [(1, "B", reward)]}, "B": {a: [(1, "End", q)] for a, q in row.items()}}
+    world = world_of(rules)
+    picked = rl.evaluate(world, lambda state: "go" if state == "A" else action, float(gamma))
+    return [rl.solve(world, float(gamma)).value("A"), picked[world.number_of("A")]]
+
+
+@solves
+def two_move_risk(rows, start):
+    ahead = ("A", "B", "ruin")
+    table = {
+        state: {"go": [(float(p), after, 0) for p, after in zip(row, ahead, strict=True)]}
+        for state, row in rows.items()
+    }
+    world = rl.MDP.from_table(table | {"ruin": {}}, start=start)
+    return [rl.chance(world, lambda state: "go", lambda state: state == "ruin", horizon=2)]
+
+
+@solves
+def daily_earnings(breaks, mended, earns, costs):
+    works = [(1 - breaks, "works", earns), (breaks, "broken", earns)]
+    broken = [(mended, "works", -costs), (1 - mended, "broken", -costs)]
+    world = world_of({"works": {"go": works}, "broken": {"go": broken}})
+    run = rl.long_run(world, lambda state: "go")
+    return [run.share("works"), run.reward]

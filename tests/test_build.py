@@ -78,7 +78,7 @@ def test_a_rebuild_changes_no_byte(copy):
 
 
 def test_the_course_has_twelve_lessons_and_at_least_forty_exercises():
-    assert len(NAMES) == 12
+    assert len(NAMES) == 15
     assert sum(map(len, bank.assignments().values())) >= 40
 
 

@@ -99,7 +99,7 @@ class Site:
     def _catalogue(self, pages: list[Page]) -> Pack:
         """Which code is the course's own, so that a file's other cells are known as the student's.
 
-        released-code.json has the fingerprints of version 0.1.0, whose notebooks students hold.
+        released-code.json has the fingerprints of each release, whose notebooks students hold.
         """
         cells: dict[str, dict[str, list[int]]] = {}
         for page in pages:

@@ -59,7 +59,9 @@ def environment(scratch: str) -> dict[str, str]:
     """Deno's environment variables. Whatever it stores of its own accord goes into `scratch`."""
     folders = dict.fromkeys(("DENO_DIR", "HOME", "TMPDIR", "TMP", "TEMP"), scratch)
     kept = {name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ}
-    return kept | folders | {"DENO_NO_UPDATE_CHECK": "1", "NO_COLOR": "1"}
+    # On Windows, the shim that lets Deno stand in for Node is a copy of its 100 MB.
+    off = dict.fromkeys(("DENO_DISABLE_NODE_SHIM", "DENO_NO_UPDATE_CHECK", "NO_COLOR"), "1")
+    return kept | folders | off
 
 
 @cache

@@ -52,7 +52,7 @@ def test_nothing_is_graded_if_the_sandbox_cannot_be_fetched(served, tmp_path, mo
     file.unlink()
     monkeypatch.setattr(runtime, "pins", lambda: [pin])
     monkeypatch.setattr(runtime, "user_cache_path", lambda *_, **__: tmp_path / "cache")
-    monkeypatch.setattr(runtime, "_runtime", runtime._runtime.__wrapped__)
+    monkeypatch.setattr(runtime, "_version", lambda: "new")
     work, out = folder(tmp_path / "class", {"mita.ipynb": Work()}), tmp_path / "out"
     assert main(["grade", str(work), "--out", str(out), "--sandbox", "wasm"]) == 2
     assert "The first run needs the internet" in capsys.readouterr().err

@@ -4,12 +4,13 @@ import os
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence, Set
-from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
-from contextlib import contextmanager
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache
 from itertools import chain
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
 from tqdm import tqdm
@@ -288,7 +289,7 @@ def _mark_all(
         if not _is_settled(markings.latest(key), rules[notebook.assignment])
     }
     tqdm.set_lock(threading.RLock())  # its own lock starts a helper process
-    done, total = as_completed(list(futures)), len(notebooks)
+    done, total = _as_completed(list(futures)), len(notebooks)
     for future in tqdm(done, "Grading", total, initial=total - len(futures), unit=" notebooks"):
         key = futures.pop(future)
         if progress:
@@ -307,6 +308,19 @@ def _mark_all(
             ledger.keep(key, notebooks[key])
             ledger.add(marking)
             ledger.commit()
+
+
+def _as_completed(futures: list[Future[NotebookMarks]]) -> Iterator[Future[NotebookMarks]]:
+    """Each future as it ends. On Windows, Ctrl+C cannot interrupt `as_completed` itself."""
+    done: SimpleQueue[Future[NotebookMarks]] = SimpleQueue()
+    left = len(futures)
+    for future in futures:
+        future.add_done_callback(done.put)
+    del futures  # or every result would be kept until the last
+    while left:
+        with suppress(Empty):
+            yield done.get(timeout=0.2)
+            left -= 1
 
 
 def _is_settled(marking: Marking | None, rules: str) -> bool:

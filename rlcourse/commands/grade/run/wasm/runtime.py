@@ -15,10 +15,11 @@ import tarfile
 import threading
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 from zipfile import ZipFile
 
 from platformdirs import user_cache_path
@@ -29,6 +30,8 @@ from rlcourse.commands.grade.run.wasm.download import download, pins
 
 KEPT_DAYS = 1
 """A runtime of another version of the package is deleted once it has been unused for this long."""
+_READY = "ready"
+"""The last file of a build. Renaming a finished folder can fail on Windows, while it is scanned."""
 _DENO = "deno.exe" if sys.platform == "win32" else "deno"
 _PYODIDE = re.compile(r"package/(pyodide(\.mjs|\.asm\..*|-lock\.json)|python_stdlib\.zip)")
 _UNUSED = re.compile(
@@ -44,8 +47,18 @@ _building = threading.Lock()
 
 def runtime() -> Path:
     """The runtime's folder, downloaded and built if need be. Raises OSError if that fails."""
+    home = user_cache_path("rlcourse", appauthor=False) / "sandbox"
     with _building:
-        return _runtime()
+        name = f"runtime-{_version()}-"
+        folder = next((file.parent for file in home.glob(f"{name}*/{_READY}")), None)
+        if folder is None:
+            downloads = download(pins(), home / "downloads")
+            tqdm.write("Preparing the sandbox for this version of the course.", sys.stderr)
+            folder = Path(mkdtemp(prefix=name, dir=home))
+            _build(folder, downloads)
+        os.utime(folder)
+        _delete_unused(home)
+    return folder
 
 
 def command(folder: Path, *arguments: str, memory: int = 2**31, write: bool = False) -> list[str]:
@@ -65,23 +78,17 @@ def environment(scratch: str) -> dict[str, str]:
 
 
 @cache
-def _runtime() -> Path:
-    home = user_cache_path("rlcourse", appauthor=False) / "sandbox"
-    ours = dict(_package_files())
-    folder = home / f"runtime-{sha256(repr([pins(), ours]).encode()).hexdigest()[:16]}"
-    if not folder.exists():
-        downloads = download(pins(), home / "downloads")
-        tqdm.write("Preparing the sandbox for this version of the course.", sys.stderr)
-        with TemporaryDirectory(prefix="runtime-", dir=home, ignore_cleanup_errors=True) as scratch:
-            fresh = Path(scratch, "fresh")  # so that a build which is cut short is never used
-            _build(fresh, downloads, ours)
-            if not folder.exists():  # another grader may have got there first
-                fresh.rename(folder)
-    os.utime(folder)
-    for other in home.glob("runtime-*"):
-        if other.stat().st_mtime < time.time() - KEPT_DAYS * 86_400:
-            shutil.rmtree(other, ignore_errors=True)
-    return folder
+def _version() -> str:
+    """A digest of all that the runtime is built from."""
+    return sha256(repr([pins(), list(_package_files())]).encode()).hexdigest()[:16]
+
+
+def _delete_unused(home: Path) -> None:
+    for folder in home.glob("runtime-*"):
+        with suppress(OSError):  # another grader may be deleting it too
+            if folder.stat().st_mtime < time.time() - KEPT_DAYS * 86_400:
+                (folder / _READY).unlink(missing_ok=True)
+                shutil.rmtree(folder)
 
 
 def _package_files() -> Iterator[tuple[str, bytes]]:
@@ -92,10 +99,9 @@ def _package_files() -> Iterator[tuple[str, bytes]]:
             yield name, path.read_bytes()
 
 
-def _build(folder: Path, downloads: list[Path], ours: dict[str, bytes]) -> None:
-    folder.mkdir()
+def _build(folder: Path, downloads: list[Path]) -> None:
     shutil.copy(Path(__file__).with_name("main.js"), folder)
-    packages = dict(ours)
+    packages = dict(_package_files())
     for path in downloads:
         for name, content in _members(path):
             if path.name.startswith("deno-"):
@@ -110,14 +116,16 @@ def _build(folder: Path, downloads: list[Path], ours: dict[str, bytes]) -> None:
     built = subprocess.run(
         command(folder, "build", write=True),
         cwd=folder,
-        env=environment(str(folder.parent)),
+        env=environment(str(folder / "deno-cache")),
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",
         errors="replace",
     )
     if built.returncode:
+        shutil.rmtree(folder, ignore_errors=True)
         raise OSError(f"Deno ended with status {built.returncode}: {built.stderr[-2000:].strip()}")
+    (folder / _READY).touch()
 
 
 def _members(path: Path) -> Iterator[tuple[str, bytes]]:

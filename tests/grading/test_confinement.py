@@ -98,7 +98,7 @@ def test_submissions_among_pythons_own_files_stay_private():
 
 def test_nothing_is_inherited_from_the_instructor_or_a_classmate(tmp_path, monkeypatch):
     monkeypatch.setenv("LMS_TOKEN", "secret")
-    monkeypatch.setattr(launcher, "_idle", type(launcher._idle)())
+    monkeypatch.setattr(launcher, "_idle_servers", type(launcher._idle_servers)())
     with (tmp_path / "open").open("w") as file:
         os.set_inheritable(file.fileno(), True)
         assert succeeds("open('left', 'w'); np.left = rl.left = 1")
@@ -115,7 +115,7 @@ def test_nothing_is_inherited_from_the_instructor_or_a_classmate(tmp_path, monke
 
 
 def test_a_cold_start_gives_the_same_marks(monkeypatch):
-    monkeypatch.setattr(launcher, "start", launcher._cold)
+    monkeypatch.setattr(launcher, "start", launcher._spawned)
     assert not succeeds("os.listdir('..')")
 
 
@@ -125,7 +125,7 @@ def test_a_hang_is_stopped_behind_a_launcher(tmp_path, monkeypatch):
     python.write_text(f'#!/bin/sh\n"{sys.executable}" "$@"\nexit\n')
     python.chmod(0o700)
     monkeypatch.setattr(sys, "executable", str(python))
-    monkeypatch.setattr(launcher, "start", launcher._cold)
+    monkeypatch.setattr(launcher, "start", launcher._spawned)
     result = marked(Work().add("end", "while True: pass"), timeout=2)
     assert (passed(result), [note.key for note in result.notes]) == (ALL, ["stopped.time"])
 
@@ -139,7 +139,7 @@ landlockpy.Ruleset.allow_path = lambda self, path, access: (
     {np.__file__!r}.startswith(str(path)) or allow(self, path, access)
 )"""
     monkeypatch.syspath_prepend(folder(tmp_path, {"sitecustomize.py": drop.encode()}))
-    monkeypatch.setattr(launcher, "_idle", type(launcher._idle)())
+    monkeypatch.setattr(launcher, "_idle_servers", type(launcher._idle_servers)())
     assert not sandbox.landlock_works.__wrapped__()
     assert re.search("numpy.*shared drive.*WebAssembly", capsys.readouterr().err)
 
@@ -192,7 +192,7 @@ def test_other_copies_of_the_course_are_unreadable(tmp_path, monkeypatch):
     packages = tmp_path / "site-packages"
     folder(packages, dict.fromkeys([*copies, "checkout/pyproject.toml", "library.py"], b""))
     monkeypatch.syspath_prepend(packages)
-    monkeypatch.setattr(launcher, "_idle", type(launcher._idle)())
+    monkeypatch.setattr(launcher, "_idle_servers", type(launcher._idle_servers)())
     assert succeeds("import library")
     assert [name for name in copies if succeeds(f"open({str(packages / name)!r})")] == []
 

@@ -22,7 +22,7 @@ def test_an_exercise_left_blank_scores_nothing():
 def test_a_package_can_be_read_but_not_changed(tmp_path, monkeypatch):
     packages = folder(tmp_path / "site-packages", {"library.py": b""})
     monkeypatch.syspath_prepend(packages)
-    monkeypatch.setattr(launcher, "_idle", type(launcher._idle)())
+    monkeypatch.setattr(launcher, "_idle_servers", type(launcher._idle_servers)())
     assert error_in(f"open({str(packages / 'library.py')!r})") == ""
     for name in ("library.py", "new.py"):
         assert error_in(f"open({str(packages / name)!r}, 'a')") == "PermissionError"

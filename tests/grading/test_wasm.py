@@ -32,7 +32,7 @@ from grading.classroom import (
 )
 
 from rlcourse import bank
-from rlcourse.commands.grade.run.answer_key import for_student
+from rlcourse.commands.grade.run.answer_key import pickled
 from rlcourse.commands.grade.run.wasm import runtime
 from rlcourse.paths import SOURCES
 
@@ -112,7 +112,7 @@ def test_marks_and_diagnoses_are_those_of_native_python(case):
 
 def test_a_case_holds_the_integers_that_numpy_indexes_with():
 
-    sent = for_student([np.arange(3), np.array([2**40])])
+    sent = pickled([np.arange(3), np.array([2**40])])
     code = f"import base64, pickle\nsmall, large = pickle.loads(base64.b64decode({sent!r}))\n"
     code += "assert small.dtype == np.intp and large[0] == 2**40"
     assert errors_of(code, wasm=True) == [""]

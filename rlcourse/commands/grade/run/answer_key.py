@@ -42,30 +42,31 @@ class AnswerKey:
 
     @cached_property
     def rules(self) -> str:
-        """What a student's process must know of each answer."""
+        """A pickle of each answer's name, whether it is a function, and its restrictions."""
         rules = [
             (e.id, bool(e.cases), {"may_not_call": e.may_not_call, "max_lines": e.max_lines})
             for e in self.exercises
         ]
-        return for_student([*rules, (STUDENT_ID, False, {})])
+        return pickled([*rules, (STUDENT_ID, False, {})])
 
 
 @cache
 def course_key(name: str) -> AnswerKey:
+    """Return the key of one of the course's own exercise notebooks."""
     return AnswerKey(course_assignments()[name], bank.exercises_of(name))
 
 
 @cache
-def drawn(key: AnswerKey, name: str, seed: int) -> tuple[list[Case], str]:
-    """An exercise's cases, which are the same for the whole class, and the same ready to send."""
+def draw_cases(key: AnswerKey, name: str, seed: int) -> tuple[list[Case], str]:
+    """Return an exercise's cases, which are the same for the whole class, and their pickle."""
     cases = next(exercise for exercise in key.exercises if exercise.id == name).draw(seed)
-    return cases, for_student(cases)
+    return cases, pickled(cases)
 
 
-def for_student(value: Any) -> str:
-    """A pickle, as text. Pickles only ever go to a student's process, never from it."""
-    _Pickler(pickled := BytesIO(), protocol=4).dump(value)
-    return b64encode(pickled.getvalue()).decode()
+def pickled(value: Any) -> str:
+    """Return a pickle, in base64. Pickles only ever go to a student's process, never from it."""
+    _Pickler(stream := BytesIO(), protocol=4).dump(value)
+    return b64encode(stream.getvalue()).decode()
 
 
 class _Pickler(pickle.Pickler):

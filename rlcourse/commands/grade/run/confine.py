@@ -11,7 +11,7 @@ import numpy as np
 from rlcourse.commands.grade.run import readable
 from rlcourse.paths import SOURCES
 
-_HARMLESS = """
+_ALLOWED_SYSCALLS = """
     read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
     stat lstat fstat newfstatat statx fstatfs access faccessat faccessat2 readlink readlinkat
     getdents64 getcwd chdir fchdir umask fsync fdatasync ftruncate open openat
@@ -30,10 +30,10 @@ def confine(scratch: Path, private: tuple[str, ...]) -> None:
     """Leave this process Python to read and `scratch` to write, and raise if that did not work."""
     _landlock(scratch, private)
     _seccomp()
-    _test(scratch)
+    _self_test(scratch)
 
 
-def _test(scratch: Path) -> None:
+def _self_test(scratch: Path) -> None:
     """Try what must fail, and what must work. On some shared drives Landlock grants nothing."""
     with suppress(OSError):
         next(scratch.parent.iterdir())
@@ -103,7 +103,7 @@ def _seccomp() -> None:
             with suppress(ValueError):
                 flags = masked(index, os.O_ACCMODE | os.O_TRUNC, mode | os.O_TRUNC)
                 calls.errno(name, errno.EPERM, args=flags)
-    for name in _HARMLESS:
+    for name in _ALLOWED_SYSCALLS:
         with suppress(ValueError):  # ARM lacks the oldest calls
             calls.allow(name)
     calls.errno("clone3", errno.ENOSYS)  # so that libc uses clone, whose flags can be seen

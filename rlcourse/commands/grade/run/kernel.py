@@ -102,7 +102,7 @@ def _move_into(scratch: str) -> None:
 
 
 class Kernel:
-    """Its public methods are the requests."""
+    """Holds the student's variables. A request names one of its public methods."""
 
     def __init__(self, reader: IO[bytes], writer: IO[bytes]) -> None:
         self.reader, self.writer = reader, writer
@@ -181,14 +181,14 @@ class Kernel:
                 self.names.update({n: s for n, s in stand_ins.items() if n not in self.exercises})
         defined = [name for name in self.exercises if self._is_new(name)]
         self.answers.update({name: self.names[name] for name in defined})
-        return {**reply, "defined": defined, "displaced": bool(self._displaced())}
+        return {**reply, "defined": defined, "shadowed": bool(self._shadowed())}
 
     def restore(self) -> None:
-        """Give back names, such as `rl` or `sweep`, that were used for something else."""
-        self.names.update(self._displaced())
+        """Undo the shadowing of names such as `rl` or `sweep`."""
+        self.names.update(self._shadowed())
 
     def call(self, name: str, cases: str, seconds: float, lent: list[str]) -> None:
-        """Try the standing answer on each case, with a reply for each."""
+        """Try the answer's last definition on each case, with a reply for each."""
         answer = self.answers.get(name)
         for case in pickle.loads(b64decode(cases)):
             ask = {helper: partial(self._borrow, helper, list(case.values())) for helper in lent}
@@ -215,7 +215,7 @@ class Kernel:
         new = counting.last_definition(self.exercises[name], old, self.names.get(name, old))
         return new is not old
 
-    def _displaced(self) -> dict[str, Any]:
+    def _shadowed(self) -> dict[str, Any]:
         functions = {name: value for name, value in self.answers.items() if callable(value)}
         wanted = {**self.modules, **functions}
         return {name: value for name, value in wanted.items() if self.names.get(name) is not value}
@@ -230,6 +230,8 @@ class OutputLimit(BaseException):
 
 
 class _Sink(io.TextIOWrapper):
+    """Discards what is printed, and raises OutputLimit if there is too much."""
+
     total = 0
 
     def __init__(self) -> None:
@@ -243,6 +245,7 @@ class _Sink(io.TextIOWrapper):
 
 
 def _checked(statement: ast.stmt) -> list[str]:
+    """Return the exercise ids that a statement passes to `check`."""
     found = []
     for node in ast.walk(statement):
         match node:
@@ -254,7 +257,7 @@ def _checked(statement: ast.stmt) -> list[str]:
 
 
 def _is_outside(error: BaseException) -> bool:
-    """Might the student's own computer not have raised this?"""
+    """Whether the sandbox may have caused this error, by lacking a file or a package, say."""
     frames = [
         frame.f_globals.get("__name__") for frame, _ in traceback.walk_tb(error.__traceback__)
     ]

@@ -1,6 +1,6 @@
 """Start students' processes.
 
-On Linux each is forked from a warm process, which has done the imports already. That one is
+On Linux each comes from a fork server, which has done the imports already. That server is
 started afresh with a bare environment, and no submission ever passes through it, so a fork
 inherits nothing of the instructor's, a classmate's or the bank's. The WebAssembly sandbox starts
 a new Deno for each, and an unconfined one on another system starts a new Python.
@@ -37,12 +37,12 @@ _DETACHED: dict[str, Any] = {
     "creationflags": getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
 }
 """Keeps Ctrl+C from a child, whose death would otherwise be recorded as the student's crash."""
-_idle: SimpleQueue[socket.socket] = SimpleQueue()
+_idle_servers: SimpleQueue[socket.socket] = SimpleQueue()
 
 
 def start(job: dict[str, Any]) -> AbstractContextManager[Streams]:
     """A native process that serves this job, and is gone when the `with` block ends."""
-    return _forked(job) if sys.platform == "linux" else _cold(job)
+    return _forked(job) if sys.platform == "linux" else _spawned(job)
 
 
 def start_wasm(job: dict[str, Any]) -> AbstractContextManager[Streams]:
@@ -76,7 +76,7 @@ def _python(role: str, home: str, **streams: Any) -> subprocess.Popen[bytes]:
     )
 
 
-def _cold(job: dict[str, Any]) -> AbstractContextManager[Streams]:
+def _spawned(job: dict[str, Any]) -> AbstractContextManager[Streams]:
     pipe = subprocess.PIPE
     process = _python(json.dumps(job), job["scratch"], stdin=pipe, stdout=pipe)
     return _supervised(process, job["scratch"])
@@ -111,26 +111,26 @@ def _reaper() -> IO[bytes]:
 @contextmanager
 def _forked(job: dict[str, Any]) -> Iterator[Streams]:
     try:
-        warm = _idle.get_nowait()
+        server = _idle_servers.get_nowait()
     except Empty:
-        warm, far_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        server, far_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with far_end:
-            process = _python("warm", tempfile.mkdtemp(prefix="rlcourse-"), stdin=far_end)
+            process = _python("server", tempfile.mkdtemp(prefix="rlcourse-"), stdin=far_end)
         atexit.register(process.wait)
-        atexit.register(warm.close)
+        atexit.register(server.close)
     near, far = socket.socketpair()
     with near, near.makefile("wb") as requests, near.makefile("rb") as replies:
         with far:
-            socket.send_fds(warm, [json.dumps(job).encode()], [far.fileno()])
+            socket.send_fds(server, [json.dumps(job).encode()], [far.fileno()])
         try:
             yield requests, replies
         finally:
-            warm.send(b"end")
-            if warm.recv(32):
-                _idle.put(warm)
+            server.send(b"end")
+            if server.recv(32):
+                _idle_servers.put(server)
 
 
-def _keep_warm() -> None:
+def _fork_server() -> None:
     """Fork for each job. End the child when told to, or when the grader itself has gone."""
     from rlcourse.commands.grade.run import confine, kernel
 
@@ -182,9 +182,9 @@ def _serve(job: dict[str, Any], requests: int, replies: int) -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1] == "warm":
+    if sys.argv[1] == "server":
         with suppress(ConnectionError):
-            _keep_warm()
+            _fork_server()
     else:
         _serve(json.loads(sys.argv[1]), os.dup(0), os.dup(1))
     os._exit(0)

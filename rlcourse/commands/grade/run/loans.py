@@ -7,16 +7,18 @@ from rlcourse.checks.exercise import Case, Exercise
 
 MOST_REMEMBERED = 20_000
 _remembered: dict[tuple[Exercise, int, str], Any] = {}
-"""Right answers that lean on one slip all make the same calls, so a class shares the results."""
+"""A cache for the whole class, since right answers make the same calls of a helper."""
 
 
 class Loans:
+    """Answers the calls that a student's function makes of `helpers`, and notes which it used."""
+
     def __init__(self, helpers: list[Exercise]) -> None:
         self.helpers = {helper.id: helper for helper in helpers}
         self.used: set[str] = set()
 
     def reply(self, name: str, arguments: list[Any], case: Case) -> list[Any]:
-        """A refusal or "", and then the result. `case` is one of those that `drawn` keeps."""
+        """Return ["", result], or [an error's name, None]. `case` must come from `draw_cases`."""
         self.used.add(name)
         try:
             call = (self.helpers[name], id(case), repr(arguments))

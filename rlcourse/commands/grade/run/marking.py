@@ -25,7 +25,7 @@ from rlcourse.commands.grade.notes import Note, Ungradable
 from rlcourse.commands.grade.run import readable, written
 from rlcourse.commands.grade.run.answer_key import course_key
 from rlcourse.commands.grade.run.missing import WASM_ERRORS
-from rlcourse.commands.grade.run.reading import Reading
+from rlcourse.commands.grade.run.notebook_run import NotebookRun
 from rlcourse.commands.grade.run.sandbox import Settings
 from rlcourse.commands.grade.run.wasm import guest
 from rlcourse.commands.solution_regions import defines
@@ -43,31 +43,32 @@ _one_language = threading.Lock()
 
 
 def mark(notebook: Notebook, settings: Settings) -> NotebookMarks:
+    """Run a notebook in a sandbox, and return its marks. Raises CannotConfine if there is none."""
     with _one_language:  # running a master sets the language too
         name = notebook.assignment
         key = master_key(name, settings.master) if settings.master else course_key(name)
     try:
-        reading = Reading(notebook, key, settings, restore=False)
+        run = NotebookRun(notebook, key, settings, restore=False)
     except Ungradable as refusal:
         return NotebookMarks(notes=[refusal.note])
-    if reading.displaced and not all(verdict.passed for verdict in reading.verdicts.values()):
+    if run.shadowed and not all(verdict.passed for verdict in run.verdicts.values()):
         with suppress(Ungradable):  # `rl = 5` may have hidden a right answer further down
-            again = Reading(notebook, key, settings, restore=True)
-            reading = max(reading, again, key=lambda reading: reading.score)
+            again = NotebookRun(notebook, key, settings, restore=True)
+            run = max(run, again, key=lambda run: run.score)
     with _one_language, speaking(notebook.language):
-        return _Marker(reading).marked()
+        return _Marker(run).marked()
 
 
 class _Marker:
-    """Puts one reading into marks, words and notes."""
+    """Turns one run of a notebook into marks, feedback and notes for the instructor."""
 
-    def __init__(self, reading: Reading) -> None:
-        self.reading, self.key, self.cells = reading, reading.key, reading.notebook.cells
+    def __init__(self, run: NotebookRun) -> None:
+        self.run, self.key, self.cells = run, run.key, run.notebook.cells
         self.notes: list[Note] = []
 
     def marked(self) -> NotebookMarks:
         errors = []
-        for number, failure in sorted(self.reading.failures.items()):
+        for number, failure in sorted(self.run.failures.items()):
             place, code = self._code_number(number), self.cells[number].source
             if failure.limit:
                 about = f"cell [{place + 1}]"
@@ -80,21 +81,21 @@ class _Marker:
         ]
         self._note_ignored()
         self.notes = [_bank_named(note) for note in self.notes]
-        typed_id = self.reading.typed_id if self.key.personal else None
+        typed_id = self.run.typed_id if self.key.personal else None
         return NotebookMarks(marks, self.notes, errors, typed_id, list(self.key.personal))
 
     def _mark(self, name: str) -> Mark:
-        reading, verdict = self.reading, self.reading.verdicts[name]
-        number = reading.defined_in.get(name)
+        run, verdict = self.run, self.run.verdicts[name]
+        number = run.defined_in.get(name)
         mistakes: Sequence[Mistake] = ()
-        if name in self.key.personal and not reading.typed_id and verdict.status != "blank":
+        if name in self.key.personal and not run.typed_id and verdict.status != "blank":
             status, text = "wrong", say("grade.no_id")
-        elif name in reading.carried:
-            helpers, points = ", ".join(reading.carried[name]), f"{verdict.exercise.points:g}"
+        elif name in run.carried:
+            helpers, points = ", ".join(run.carried[name]), f"{verdict.exercise.points:g}"
             status, text = "passed", say("grade.carried", id=name, helpers=helpers, points=points)
         elif not verdict.passed and (cause := self._why_not_run(name)):
-            status, text, home = "wrong", "\n\n".join(cause), reading.homes[name]
-            number = number if home is None else home
+            status, text, cell = "wrong", "\n\n".join(cause), run.answer_cells[name]
+            number = number if cell is None else cell
         else:
             status, text = verdict.status, self._explain(verdict)
             mistakes = verdict.mistakes
@@ -108,7 +109,7 @@ class _Marker:
         return Mark(name, status, _without_paths(text), code, place, named)
 
     def _explain(self, verdict: Verdict) -> str:
-        name, limit = verdict.exercise.id, self.reading.limits[verdict.exercise.id]
+        name, limit = verdict.exercise.id, self.run.limits[verdict.exercise.id]
         if verdict.status == "blank":
             return say("grade.blank")
         if limit and verdict.attempt == Attempt(problem="error"):
@@ -117,19 +118,19 @@ class _Marker:
         if not verdict.passed and name in self.key.hidden:
             parts.append(say("grade.hidden"))
         if not verdict.passed and name in self.key.personal:
-            parts.append(self.key.personal[name](self.reading.typed_id)[1])
+            parts.append(self.key.personal[name](self.run.typed_id)[1])
         return "\n\n".join(parts)
 
     def _why_not_run(self, name: str) -> list[str]:
         """If this answer was written but not run to its end, flag it, and give the cause."""
-        reading, home = self.reading, self.reading.homes[name]
-        home = reading.defined_in.get(name) if home is None else home  # by an import, perhaps
-        if home is None or not written.has_work(self.cells[home].source, self.key.handed_out):
+        run, cell = self.run, self.run.answer_cells[name]
+        cell = run.defined_in.get(name) if cell is None else cell  # by an import, perhaps
+        if cell is None or not written.has_work(self.cells[cell].source, self.key.handed_out):
             return []
-        verdict, failure = reading.verdicts[name], reading.failures.get(home)
-        code, blank = self.cells[home].source, verdict.status == "blank"
+        verdict, failure = run.verdicts[name], run.failures.get(cell)
+        code, blank = self.cells[cell].source, verdict.status == "blank"
         undefined = _UNDEFINED.match(verdict.attempt.detail)
-        whole = verdict.exercise.cases and reading.defined_in.get(name) == home and not blank
+        whole = verdict.exercise.cases and run.defined_in.get(name) == cell and not blank
         if failure and failure.limit and not whole:  # which has its note already
             return [say("grade.not_run", id=name), say(f"grade.note.stopped.{failure.limit}")]
         if failure and not whole:
@@ -152,21 +153,21 @@ class _Marker:
 
     def _note_causes(self, verdict: Verdict, code: str) -> None:
         """Flag marks that were lost to a limit, or perhaps to the way that grading runs code."""
-        reading, name, error = self.reading, verdict.exercise.id, verdict.attempt.detail
-        if limit := reading.limits[name]:
+        run, name, error = self.run, verdict.exercise.id, verdict.attempt.detail
+        if limit := run.limits[name]:
             self.notes.append(Note(f"stopped.{limit}", about=name, code=code))
         elif any(note.about == name for note in self.notes):
             return
-        elif name in reading.two_values:
+        elif name in run.two_values:
             self.notes.append(Note("not_run.two_values", about=name, code=code))
         elif self._drew_other_numbers(name):
             self.notes.append(Note("outside.drill", about=name, code=code))
         elif _OUTSIDE.match(error) or WASM_ERRORS.match(error):
             self.notes.append(Note("outside.needed", _without_paths(error), name, code))
-        elif verdict.status == "blank" and reading.failures and (file := self._file_with(name)):
+        elif verdict.status == "blank" and run.failures and (file := self._file_with(name)):
             self.notes.append(Note("not_run.file", file[0], name, file[1]))
-        elif reading.outside and (verdict.attempt.problem or not verdict.mistakes):
-            error, number = reading.outside
+        elif run.outside and (verdict.attempt.problem or not verdict.mistakes):
+            error, number = run.outside
             detail, about = _without_paths(error), f"cell [{self._code_number(number) + 1}]"
             if not any(
                 (note.key, note.detail) == ("outside.needed", detail) for note in self.notes
@@ -174,16 +175,16 @@ class _Marker:
                 self.notes.append(Note("outside.needed", detail, about, self.cells[number].source))
 
     def _file_with(self, name: str) -> tuple[str, str] | None:
-        files = self.reading.notebook.files
+        files = self.run.notebook.files
         return next((file for file in files if defines(name, file[1])), None)
 
     def _drew_other_numbers(self, name: str) -> bool:
         fingerprint = self.key.fingerprints.get(name, "")
-        return fingerprint not in "".join(self.reading.notebook.code)
+        return fingerprint not in "".join(self.run.notebook.code)
 
     def _text_that_defines(self, name: str) -> str:
         texts = [cell.source for cell in self.cells]
-        texts += [source for _, source in self.reading.notebook.files]
+        texts += [source for _, source in self.run.notebook.files]
         return next((text for text in texts if defines(name, text)), "")
 
     def _by_hand(self, question: Question) -> Mark:
@@ -262,14 +263,14 @@ class _Marker:
         copied_in = {cell.grade_id for cell in self.cells} - asked
         others = " ".join(cell.source for cell in self.cells if cell.grade_id in {"", *asked})
         helpers = set(re.findall(r"\b(\w+)\(", others))  # an old answer may be reused
-        named = self.reading.checked | (copied_in - helpers)
-        homes = {
-            exercise.id: written.home_of(exercise.id, self.cells, self.key.handed_out)
+        named = self.run.checked | (copied_in - helpers)
+        answer_cells = {
+            exercise.id: written.find_answer_cell(exercise.id, self.cells, self.key.handed_out)
             for exercises in bank.assignments().values()
             for exercise in exercises
             if exercise.id not in asked and exercise.id in named
         }
-        if worked := {name: home for name, home in homes.items() if home is not None}:
+        if worked := {name: cell for name, cell in answer_cells.items() if cell is not None}:
             code = self._joined(sorted(set(worked.values())))
             self.notes.append(Note("ignored.exercises", ", ".join(worked), code=code))
 
@@ -279,7 +280,7 @@ class _Marker:
 
 
 def _bank_named(note: Note) -> Note:
-    """The bank is withheld on purpose, so its absence is no fault of the grader's."""
+    """Return `bank.tried` in place of a note that blames the sandbox for hiding the bank."""
     if note.key == "outside.needed" and _BANK.search(note.detail) and "bank" in note.code:
         return Note("bank.tried", about=note.about, code=note.code)
     return note

@@ -25,7 +25,7 @@ _BESIDE_A_CHECKOUT = ("solutions", "exercises/src", "tests", ".git", "build", "d
 
 
 @cache
-def places() -> list[Path]:
+def python_paths() -> list[Path]:
     """Python, its packages and their libraries. Of a checkout, only the package itself."""
     named: list[str | Path] = [
         PACKAGE,
@@ -38,10 +38,10 @@ def places() -> list[Path]:
 
 
 @cache
-def answers() -> list[Path]:
+def reference_paths() -> list[Path]:
     """The questions' sources, the bank, and every other copy of the course within those places."""
     found = [SOURCES, PACKAGE / "bank", PACKAGE / "checks" / "bank"]  # 0.1 left bytecode there
-    for place in places():
+    for place in python_paths():
         for path in (path for folder in _PLACES_OF_COPIES for path in place.glob(folder + _COPY)):
             if path.name.endswith("_notebooks"):
                 found.append(path / "exercises" / "src")
@@ -59,16 +59,20 @@ def granted(private: tuple[str, ...]) -> tuple[list[Path], list[Path]]:
     Python has to list the package's folder to import from it, so the bank's names can be seen.
     """
     hidden = [Path(path) for path in private]
-    listed = [path for place in places() for path in _around(place, hidden) if path.is_dir()]
-    return listed, [path for place in places() for path in _around(place, hidden + answers())]
+    listed = [
+        path for place in python_paths() for path in _excluding(place, hidden) if path.is_dir()
+    ]
+    return listed, [
+        path for place in python_paths() for path in _excluding(place, hidden + reference_paths())
+    ]
 
 
-def _around(place: Path, hidden: Sequence[Path]) -> Iterator[Path]:
-    """All of `place` but the hidden paths in it. Landlock can only allow, never forbid."""
+def _excluding(place: Path, hidden: Sequence[Path]) -> Iterator[Path]:
+    """Yield paths that cover `place` but not `hidden`. Landlock can only allow, never forbid."""
     inside = [path for path in hidden if path.is_relative_to(place)]
     if not inside:
         yield place
     elif place not in inside:
         for child in place.iterdir():
             if not child.is_symlink():
-                yield from _around(child, inside)
+                yield from _excluding(child, inside)

@@ -32,6 +32,8 @@ IDLE = 0.02
 
 @dataclass(frozen=True)
 class Settings:
+    """How every notebook of one assignment is run. `timeout` is for one statement, in seconds."""
+
     seed: int
     timeout: float
     confined: bool
@@ -56,13 +58,13 @@ def sandbox(settings: Settings) -> Iterator["Sandbox"]:
     """Start a student's process: under Landlock where that works, and otherwise in WebAssembly."""
     wasm = settings.confined and (settings.wasm or not landlock_works())
     with _process(settings, wasm) as box:
-        guard = threading.Thread(target=box.guard, daemon=True)
-        guard.start()
+        watchdog = threading.Thread(target=box.watchdog, daemon=True)
+        watchdog.start()
         try:
             yield box
         finally:
             box.finished.set()
-            guard.join()
+            watchdog.join()
             with suppress(psutil.Error):
                 box.process.kill()
 
@@ -91,7 +93,7 @@ def _process(settings: Settings, wasm: bool) -> Iterator["Sandbox"]:
         job |= {"memory": MAX_MEMORY, "disk": MAX_DISK}
         try:
             streams = stack.enter_context((launcher.start_wasm if wasm else launcher.start)(job))
-            pid = _greeting(streams[1], scratch)
+            pid = _handshake(streams[1], scratch)
         except OSError as error:
             raise CannotConfine(
                 f"The sandbox for students' code did not start, so grading has stopped: {error}"
@@ -99,7 +101,7 @@ def _process(settings: Settings, wasm: bool) -> Iterator["Sandbox"]:
         yield Sandbox(pid, streams, scratch, SLOWDOWN if wasm else 1)
 
 
-def _greeting(replies: IO[bytes], scratch: Path) -> int:
+def _handshake(replies: IO[bytes], scratch: Path) -> int:
     """Read a process's first reply, and return its id. Raises OSError if it is not confined.
 
     It gives its own id, since on Windows a virtual environment's python is only a launcher.
@@ -115,7 +117,7 @@ def _greeting(replies: IO[bytes], scratch: Path) -> int:
 
 
 class Sandbox:
-    """A student's running process. `guard` watches it from another thread."""
+    """A student's running process. `watchdog` watches it from another thread."""
 
     def __init__(self, pid: int, streams: launcher.Streams, scratch: Path, slowdown: int) -> None:
         self.requests, self.replies = streams
@@ -140,32 +142,32 @@ class Sandbox:
             raise Stopped(self.cause) from None
         finally:
             self.deadline = None
-        if self._fills_disk():  # or the guard might blame a later statement
+        if self._fills_disk():  # or the watchdog might blame a later statement
             raise Stopped("disk")
         return reply
 
-    def guard(self) -> None:
+    def watchdog(self) -> None:
         """Kill the process if a request takes it past a limit."""
         with suppress(psutil.Error):
-            before, asleep = self._computed(), 0.0
-            second = deque([before], maxlen=round(1 / TICK))
+            before, asleep = self._cpu_time(), 0.0
+            samples = deque([before], maxlen=round(1 / TICK))
             while not self.finished.wait(TICK):
                 deadline = self.deadline
-                second.append(self._computed())
+                samples.append(self._cpu_time())
                 # On macOS and Windows, psutil calls a sleeping process running.
-                idle = len(second) == second.maxlen and second[-1] - second[0] < IDLE
+                idle = len(samples) == samples.maxlen and samples[-1] - samples[0] < IDLE
                 if deadline and (idle or self.process.status() not in ("running", "disk-sleep")):
                     asleep += TICK
-                self.used = (second[-1] - before) / self.slowdown + asleep
-                if cause := self._excess(deadline):
+                self.used = (samples[-1] - before) / self.slowdown + asleep
+                if cause := self._limit_exceeded(deadline):
                     self.cause = cause
                     self.process.kill()
                     break
 
-    def _computed(self) -> float:
+    def _cpu_time(self) -> float:
         return sum(self.process.cpu_times()[:2])
 
-    def _excess(self, deadline: float | None) -> str:
+    def _limit_exceeded(self, deadline: float | None) -> str:
         if deadline and self.used > deadline:
             return "time"
         grown = self.process.memory_info().rss - self.memory

@@ -1,4 +1,4 @@
-"""A notebook's run, which outlives its process: after a crash it starts again without the cause."""
+"""A kernel that survives crashes: a new process replays every request but the one that failed."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -15,7 +15,7 @@ MAX_TIMEOUTS = 40
 """A whole notebook may use this many times the time of one statement."""
 _CAUSES = {"MemoryError": "memory", "SystemExit": "exit", "OutputLimit": "output"}
 _ERROR = {"error": str, "outside": bool, "line": str, "advice": str}
-_SHAPES: dict[str, dict[str, type]] = {
+_REPLY_TYPES: dict[str, dict[str, type]] = {
     "load": {**_ERROR, "checks": list},
     "run": {**_ERROR, "defined": list, "displaced": bool},
     "call": {name: type(default) for name, default in vars(Attempt()).items()}
@@ -30,11 +30,11 @@ class Session(ExitStack):
         super().__init__()
         self.settings = settings
         self.history: list[list[Any]] = []
-        self.boxes: list[Sandbox] = []
+        self.sandboxes: list[Sandbox] = []
         self.alive = False
 
     def do(self, *request: Any) -> dict[str, Any]:
-        """Make a request whose effect must last."""
+        """Send a request and return the reply. It is replayed after any later crash."""
         reply = self._ask(request[0], list(request), self.settings.timeout)
         self.history.append(list(request))
         return reply
@@ -61,45 +61,45 @@ class Session(ExitStack):
                 raise self.stop("time" if lending else "crash")
 
     def stop(self, cause: str) -> Stopped:
-        """Give up this process. The next request starts another."""
+        """Abandon this process, so that the next request starts another. Returns the error."""
         self.alive = False
         return Stopped(cause)
 
     def _ask(self, kind: str, request: list[Any] | None, seconds: float) -> dict[str, Any]:
         if not self.alive:
             self._start()
-        if sum(box.used for box in self.boxes) > MAX_TIMEOUTS * self.settings.timeout:
+        if sum(process.used for process in self.sandboxes) > MAX_TIMEOUTS * self.settings.timeout:
             raise Ungradable("stopped.often")
         try:
-            reply = self.boxes[-1].ask(request, seconds) or {}
+            reply = self.sandboxes[-1].ask(request, seconds) or {}
         except Stopped as stopped:
             raise self.stop(str(stopped)) from None
-        if not _is_sound(reply, _SHAPES.get(kind, {})):
+        if not _is_valid(reply, _REPLY_TYPES.get(kind, {})):
             raise self.stop("crash")
-        if cause_of(reply.get("error") or reply.get("detail", "")) == "memory":
+        if limit_named_by(reply.get("error") or reply.get("detail", "")) == "memory":
             raise self.stop("memory")  # what it filled may still be held
         return reply
 
     def _start(self) -> None:
         self.close()
-        if len(self.boxes) == MAX_STARTS:
+        if len(self.sandboxes) == MAX_STARTS:
             raise Ungradable("stopped.often")
-        self.boxes.append(self.enter_context(sandbox(self.settings)))
+        self.sandboxes.append(self.enter_context(sandbox(self.settings)))
         try:
             for request in self.history:
-                self.boxes[-1].ask(request, 2 * self.settings.timeout)
+                self.sandboxes[-1].ask(request, 2 * self.settings.timeout)
         except Stopped:
             raise Ungradable("stopped.often") from None
         self.alive = True
 
 
-def cause_of(error: str) -> str:
-    """The limit that an error's text tells of, or ""."""
+def limit_named_by(error: str) -> str:
+    """Return "memory", "exit" or "output" if an error's text is of that kind, or else ""."""
     return _CAUSES.get(error.partition(":")[0], "")
 
 
-def _is_sound(reply: Any, shape: dict[str, type]) -> bool:
-    """Has this reply the types and sizes that an honest process sends?"""
+def _is_valid(reply: Any, shape: dict[str, type]) -> bool:
+    """Whether a reply has the types in `shape`, and is within the limits on size."""
     return (
         isinstance(reply, dict)
         and all(isinstance(value, shape.get(key, ())) for key, value in reply.items())
@@ -110,6 +110,7 @@ def _is_sound(reply: Any, shape: dict[str, type]) -> bool:
 
 
 def _is_small(level: list[Any]) -> bool:
+    """Whether JSON values are within the limits on depth, count and length."""
     room = 3 * MAX_ITEMS  # a tuple is written as two containers
     for _ in range(2 * MAX_DEPTH + 4):
         room -= len(level)

@@ -15,13 +15,13 @@ _STUB = re.compile(r"#.*|def \w+\(.*\):|raise NotImplementedError(\(\))?|(\w+ = 
 
 
 def has_work(text: str, handed_out: Set[str]) -> bool:
-    """Has it any line of the student's own?"""
+    """Whether `text` has a line that is not handed out, a comment or a stub."""
     lines = (line.strip() for line in text.splitlines())
     return any(line not in handed_out and not _STUB.fullmatch(line) for line in lines)
 
 
-def home_of(name: str, cells: Sequence[Cell], handed_out: Set[str]) -> int | None:
-    """The last cell with work on this answer. Code comes before Markdown and raw cells."""
+def find_answer_cell(name: str, cells: Sequence[Cell], handed_out: Set[str]) -> int | None:
+    """Return the index of the last cell with work on this answer. A code cell is preferred."""
 
     def is_answer(cell: Cell) -> bool:
         lines = cell.source.splitlines()
@@ -39,6 +39,6 @@ def home_of(name: str, cells: Sequence[Cell], handed_out: Set[str]) -> int | Non
 
 
 def as_code(cell: Cell) -> str:
-    """What to run of an answer cell that was turned to Markdown or raw."""
+    """Return the code in an answer cell that was turned to Markdown or raw."""
     blocks = _FENCED.findall(cell.source + "\n")[::2]  # a closing fence matches too
     return dedent("".join(blocks) if blocks and cell.type != "code" else cell.source)

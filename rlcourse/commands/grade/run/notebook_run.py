@@ -14,10 +14,10 @@ from rlcourse.checks.judge import Verdict, judge
 from rlcourse.commands.grade.intake.recognise import Notebook
 from rlcourse.commands.grade.notes import Ungradable
 from rlcourse.commands.grade.run import written
-from rlcourse.commands.grade.run.answer_key import AnswerKey, drawn, for_student
+from rlcourse.commands.grade.run.answer_key import AnswerKey, draw_cases, pickled
 from rlcourse.commands.grade.run.loans import Loans
 from rlcourse.commands.grade.run.sandbox import Settings, Stopped
-from rlcourse.commands.grade.run.session import Session, cause_of
+from rlcourse.commands.grade.run.session import Session, limit_named_by
 from rlcourse.commands.solution_regions import defines
 from rlcourse.notebook.handout import STUDENT_ID, plain_id
 
@@ -34,19 +34,21 @@ class Failure(NamedTuple):
     """The limit that stopped it, if one did."""
 
 
-class Reading:
-    """With `restore`, each cell starts with displaced names put back.
+class NotebookRun:
+    """Runs a notebook when it is made, and holds the verdicts and what went wrong.
 
+    With `restore`, names such as `rl` that the student has shadowed are put back after each cell.
     Cells are numbered by their place among all the notebook's cells.
     """
 
     def __init__(self, notebook: Notebook, key: AnswerKey, settings: Settings, restore: bool):
         self.notebook, self.key, self.seed = notebook, key, settings.seed
         self.functions = [exercise for exercise in key.exercises if exercise.cases]
-        self.homes = {
-            name: written.home_of(name, notebook.cells, key.handed_out)
+        self.answer_cells = {
+            name: written.find_answer_cell(name, notebook.cells, key.handed_out)
             for name in [*(exercise.id for exercise in key.exercises), STUDENT_ID]
         }
+        """For each answer, the cell where the student wrote it, or None."""
         self.sources = self._sources()
         self.verdicts: dict[str, Verdict] = {}
         self.limits: dict[str, str] = {}
@@ -64,13 +66,13 @@ class Reading:
         self.checked: set[str] = set()
         self.outside: tuple[str, int] | None = None
         """The first error that the student's own computer may not have raised, and its cell."""
-        self.displaced = False
+        self.shadowed = False
         self.typed_id = ""
         with Session(settings) as self.session:
             try:
                 set_up = key.set_up(notebook.language)
                 self.session.do("set_up", set_up, key.rules, notebook.files, notebook.data)
-                self._read(restore)
+                self._run_all(restore)
             except Stopped as stopped:
                 raise Ungradable(f"stopped.{stopped}") from None
 
@@ -84,68 +86,69 @@ class Reading:
     def _sources(self) -> dict[int, str]:
         """The code cells, and each answer that stands only in a Markdown or raw cell."""
         cells = self.notebook.cells
-        turned = {
-            name: home
-            for name, home in self.homes.items()
-            if home is not None and cells[home].type != "code"
+        in_text_cells = {
+            name: answer_cell
+            for name, answer_cell in self.answer_cells.items()
+            if answer_cell is not None and cells[answer_cell].type != "code"
         }
         sources = {}
         for number, cell in enumerate(cells):
-            if number in turned.values():
+            if number in in_text_cells.values():
                 sources[number] = written.as_code(cell)
-            elif cell.type == "code" and not any(defines(n, cell.source) for n in turned):
+            elif cell.type == "code" and not any(defines(n, cell.source) for n in in_text_cells):
                 sources[number] = cell.source  # and not the empty stub of such an answer
         return sources
 
-    def _read(self, restore: bool) -> None:
+    def _run_all(self, restore: bool) -> None:
         checks = {number: self._load(number) for number in self.sources}
         self.checked = {str(n) for cell in checks.values() for names in cell for n in names}
         for number in self.sources:
             if checks[number]:
-                self._run(number)
+                self._run_cell(number)
                 self._note_reuse(number)
             if restore:
                 self.session.do("restore")
             for exercise in self.functions:  # a deleted check stood straight after the answer
                 if exercise.id not in self.checked and self.defined_in.get(exercise.id) == number:
-                    self._examine(exercise)
+                    self._judge(exercise)
         if self.key.personal:
-            tried = self._attempts(STUDENT_ID, [{}], for_student([{}]), SECONDS)[0]
+            tried = self._attempts(STUDENT_ID, [{}], pickled([{}]), SECONDS)[0]
             self.typed_id = plain_id(tried[0].value) if tried else ""
         for exercise in self.key.exercises:
             personal = self.key.personal.get(exercise.id)
             own = personal(self.typed_id)[0] if personal else exercise
-            self._examine(own)
+            self._judge(own)
             if own.id in self.at_check:
                 self._choose_value(own)
-        self._carry()  # last, so that nothing lent can help the answer that it stands in for
+        # Last, so that nothing lent can help the answer that it stands in for.
+        self._retry_with_right_helpers()
 
     def _load(self, number: int) -> list[list[str]]:
         """For each statement of a cell, the exercises that it checks."""
-        return self._do(number, "load", self.sources[number]).get("checks", [])
+        return self._request(number, "load", self.sources[number]).get("checks", [])
 
-    def _run(self, number: int) -> None:
-        """An error ends a cell, as in Jupyter, unless it may be the grader's doing."""
+    def _run_cell(self, number: int) -> None:
+        """Run a cell. An error ends it, as in Jupyter, unless the sandbox may have caused it."""
         excused = False
         for index, checked in enumerate(self._load(number)):
             for exercise in self.key.exercises:
                 if exercise.id in checked and exercise.cases:
-                    self._examine(exercise)
+                    self._judge(exercise)
                 elif exercise.id in checked:
                     self._keep_value(exercise.id)
-            reply = self._do(number, "run", index)
+            reply = self._request(number, "run", index)
             excused |= reply.get("outside", False)
             if "stopped" in reply or ("error" in reply and not excused):
                 break
 
-    def _do(self, number: int, *request: Any) -> dict[str, Any]:
-        """Make a request for a cell, and keep track of what came of it."""
+    def _request(self, number: int, *request: Any) -> dict[str, Any]:
+        """Send the kernel a request for cell `number`. Record its failures and definitions."""
         try:
             reply = self.session.do(*request)
-            limit = cause_of(reply.get("error", ""))
+            limit = limit_named_by(reply.get("error", ""))
         except Stopped as stopped:
             reply, limit = {}, str(stopped)
-        self.displaced |= reply.get("displaced", False)
+        self.shadowed |= reply.get("shadowed", False)
         for exercise in self.key.exercises:
             if exercise.id in reply.get("defined", ()):
                 self.defined_in[exercise.id] = number
@@ -160,11 +163,12 @@ class Reading:
                 self.outside = failure.error, number
         return reply
 
-    def _examine(self, exercise: Exercise) -> None:
+    def _judge(self, exercise: Exercise) -> None:
+        """Try the answer as it now stands, unless it has passed already. Record the verdict."""
         name, earlier = exercise.id, self.verdicts.get(exercise.id)
         if earlier and earlier.passed:
             return
-        cases, sent = drawn(self.key, name, self.seed)
+        cases, sent = draw_cases(self.key, name, self.seed)
         attempts, limit = self._attempts(name, cases, sent, self._seconds(name))
         verdict = judge(exercise, cases, attempts)
         if not earlier or verdict.attempt.problem != "error":  # or a later cell only broke it more
@@ -175,7 +179,7 @@ class Reading:
         self.at_check.pop(name, None)
         self.reused.discard(name)
         if name in self.defined_in:
-            attempts, _ = self._attempts(name, [{}], for_student([{}]), SECONDS)
+            attempts, _ = self._attempts(name, [{}], pickled([{}]), SECONDS)
             if attempts and not attempts[0].problem:
                 self.at_check[name] = attempts, self.defined_in[name]
 
@@ -188,7 +192,7 @@ class Reading:
                 self.reused.add(name)
 
     def _choose_value(self, exercise: Exercise) -> None:
-        """Only one of a name's values counts, or two guesses would do for one answer."""
+        """Count the value at its check or the one at the end. Both would allow two guesses."""
         name = exercise.id
         attempts, defined_in = self.at_check[name]
         if attempts == [self.verdicts[name].attempt]:
@@ -201,19 +205,18 @@ class Reading:
             self.two_values.add(name)
 
     def _seconds(self, name: str) -> float:
-        """An answer that hung will hang again, unless a helper was mended."""
+        """Return the time limit of one call. It is shorter for an answer that has hung before."""
         return SECONDS / 5 if name in self.verdicts and self.limits[name] == "time" else SECONDS
 
-    def _carry(self) -> None:
+    def _retry_with_right_helpers(self) -> None:
+        """Add to `carried` each failed answer that passes once its wrong helpers are replaced."""
         verdicts = [self.verdicts[exercise.id] for exercise in self.key.exercises]
         for place, verdict in enumerate(verdicts):
-            if slips := counting.wrong_helpers(verdict, verdicts[:place]):
-                exercise, loans = verdict.exercise, Loans(slips)
-                every = drawn(self.key, exercise.id, self.seed)[0]
+            if helpers := counting.wrong_helpers(verdict, verdicts[:place]):
+                exercise, loans = verdict.exercise, Loans(helpers)
+                every = draw_cases(self.key, exercise.id, self.seed)[0]
                 for cases in ([verdict.case or every[0]], every):  # most fail at once
-                    attempts, _ = self._attempts(
-                        exercise.id, cases, for_student(cases), SECONDS, loans
-                    )
+                    attempts, _ = self._attempts(exercise.id, cases, pickled(cases), SECONDS, loans)
                     if not loans.used or not judge(exercise, cases, attempts).passed:
                         break
                 else:
@@ -241,4 +244,6 @@ class Reading:
 
 
 def _limit_met(attempt: Attempt) -> str:
-    return {"endless": "time", "flooded": "output"}.get(attempt.problem) or cause_of(attempt.detail)
+    return {"endless": "time", "flooded": "output"}.get(attempt.problem) or limit_named_by(
+        attempt.detail
+    )

@@ -17,7 +17,7 @@ _CAUSES = {"MemoryError": "memory", "SystemExit": "exit", "OutputLimit": "output
 _ERROR = {"error": str, "outside": bool, "line": str, "advice": str}
 _REPLY_TYPES: dict[str, dict[str, type]] = {
     "load": {**_ERROR, "checks": list},
-    "run": {**_ERROR, "defined": list, "displaced": bool},
+    "run": {**_ERROR, "defined": list, "shadowed": bool},
     "call": {name: type(default) for name, default in vars(Attempt()).items()}
     | {"value": object, "borrow": str, "arguments": list},
 }

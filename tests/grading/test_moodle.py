@@ -119,6 +119,12 @@ def test_a_mark_changed_in_canvas_is_kept(course):
     assert [line[1] for line in course.upload()[0][1:]] == ["12"]
 
 
+def test_canvas_zero_for_missing_work_does_not_hide_the_work(course):
+    export = f"Student,ID,Section,{NAME} (7)\nMita,11,A,0.00\n"
+    course.grade("2.zip", {"mita_LATE_11_9001_a.ipynb": SIX}, *course.roster(export))
+    assert course.answer("takes")["mita_11 2"] == ("6", "late")
+
+
 def test_the_comment_says_what_to_mend_and_keeps_what_is_there(course):
     course.grade("2.zip", moodle(Mita_1=SIX, Omar_2=TEN), *sheet(course, Mita={"comment": "Hi."}))
     comments = [line[-1] for line in course.upload()[0][1:]]

@@ -210,6 +210,22 @@ def test_an_id_that_is_typed_twice_or_wrongly_is_a_question(second, course):
     assert course.asked() == ["whose"] * (1 + (second == "1805001"))
 
 
+def test_a_name_and_a_typed_id_that_disagree_are_a_question(course):
+    course.grade("2", {"Omar Ali.ipynb": signed(NINE, "1805001")}, *course.roster(LIST))
+    assert [option.text[:4] for option in course.term().questions[0].options[:2]] == [
+        "Omar",
+        "Mita",
+    ]
+
+
+def test_a_changed_name_in_canvas_is_the_same_student_and_a_shared_year_is_no_id(course):
+    course.grade("2.zip", {"roymita_11_9001_a.ipynb": NINE})
+    course.grade("3.zip", {"dasmita_11_9101_a.ipynb": TEN_3})
+    assert course.totals() == {"roymita_11": "19"}
+    course.grade("b", {"omar_2026_101_hw.ipynb": TEN, "zed_2026_102_hw.ipynb": SIX})
+    assert list(course.totals().values()) == ["10", "19", "6"]
+
+
 def test_canvas_anonymous_grading_and_then_the_names(course, monkeypatch):
     monkeypatch.setattr(batch, "find_copies", find_copies)
     roster = course.roster(f"Student,ID,Section,{NAME} (7)\nMita Roy,11,A,\nOmar Ali,12,A,\n")
@@ -256,6 +272,13 @@ def test_the_order_of_the_paths_decides_nothing(order, course):
     (question,) = course.term().questions
     assert (course.scores(), question.suggested) == ({"mita 2": ("", "question")}, None)
     assert course.answer("final")["mita 2"][0] == "10"
+
+
+def test_an_older_file_put_back_in_a_folder_is_a_question(course):
+    for work, day in (TEN, 5), (SIX, 1):
+        dated(folder(course.root / "2", {"mita.ipynb": work}) / "mita.ipynb", day)
+        course.grade("2")
+    assert course.asked() == ["which"]
 
 
 def test_each_section_has_its_own_deadline(course):

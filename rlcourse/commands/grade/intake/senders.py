@@ -172,6 +172,9 @@ def _canvas(files: list[File]) -> Iterator[Sent]:
             uploads[sent.sender, place, sent.file.assignment][sent.attachment] = sent.own[0]
     alone = len({sent.sender for sent in found}) == 1
     false = {key[0] for key, own in uploads.items() if _is_class(key[0], [*own.values()], alone)}
+    senders = {(sent.file.parts[: sent.level], sent.sender) for sent in found}
+    numbers = Counter((place, sender.number) for place, sender in senders if sender.number)
+    false |= {sender for place, sender in senders if numbers[place, sender.number] > 1}  # a year
     return (sent for sent in found if sent.sender not in false)
 
 

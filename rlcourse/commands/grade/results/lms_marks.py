@@ -48,8 +48,7 @@ def canvas_columns(ledger: Ledger, names: list[str]) -> tuple[dict[str, str], li
     headings = {name: column.heading for name, column in in_force(ledger, Column).items()}
     questions = []
     for name in names if rosters else []:
-        starts = (as_key(name), *(() if name[-1].isdigit() else (f"{name} ",)))
-        own = [t[0] for t in titles if as_key(t[1]) == starts[0] or t[1].startswith(starts[1:])]
+        own = [title[0] for title in titles if _has_name(title[1], name)]
         if len(own) == 1 and headings.get(name, name) == name:
             headings[name] = own[0]
     for name in names if rosters else []:
@@ -65,6 +64,11 @@ def canvas_columns(ledger: Ledger, names: list[str]) -> tuple[dict[str, str], li
             question = OpenQuestion("column", text, tuple(options), len(likely) == 1, (), "", name)
             questions.append(question)
     return headings, questions
+
+
+def _has_name(title: str, name: str) -> bool:
+    """Is the title the assignment's name, alone or before other words? "hw 2" is not "hw"."""
+    return as_key(title) == as_key(name) or bool(re.match(rf"{re.escape(name)} \D", title))
 
 
 def _is_homework_like(title: str, name: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from rlcourse.commands.grade.intake.downloads import Submission
@@ -97,8 +97,8 @@ class Owners:
         members = arrival.dropbox.members(sender) if arrival.dropbox else []
         is_own = not members or as_key(sender.name) == as_key(members[0].name)
         if len(owners) == 1 and is_own:
-            if owners[0] not in self._by_sender[sender]:
-                self._by_sender[sender].append(owners[0])
+            if owners[0] not in self._by_sender[_account(sender)]:
+                self._by_sender[_account(sender)].append(owners[0])
             is_group = owners[0].canvas_id and sender.name not in spellings(owners[0].name)
             if sender.number and not (sender.system == "canvas" and is_group):
                 owners[0].accounts.append((arrival.number, sender))
@@ -125,6 +125,9 @@ class Owners:
         ]
         if sender.system == "moodle" and not match.certain:
             match.candidates += people.with_lms_id("moodle", sender.number)
+        typed = people.with_id(arrival.submission.typed_id) if not sender.system else []
+        if match.certain and typed and match.certain[0] not in typed:
+            return Match([], match.certain + typed, is_likely=True)
         if match.certain:
             return match
         number, alias = self._aliases.get(_alias(sender), (0, None))
@@ -141,7 +144,9 @@ class Owners:
         return match
 
     def _same_sender(self, sender: Sender) -> list[Person]:
-        found = (self.people.find(person.key) for person in self._by_sender.get(sender, ()))
+        found = (
+            self.people.find(person.key) for person in self._by_sender.get(_account(sender), ())
+        )
         return list(dict.fromkeys(filter(None, found)))
 
     def _members(self, arrival: Arrival) -> list[Member]:
@@ -187,8 +192,10 @@ class Owners:
                     asked.add(arrival.submission.content)
                     match = self._matches[arrival]
                     found = (self.people.find(person.key) for person in match.candidates)
-                    candidates = list(dict.fromkeys(filter(None, found)))[:MAX_CANDIDATES]
+                    candidates = list(dict.fromkeys(filter(None, found)))
                     absent = [p for p in candidates if (p, arrival.assignment) not in present]
+                    del absent[MAX_CANDIDATES:]
+                    candidates = list(dict.fromkeys(candidates[:MAX_CANDIDATES] + absent))
                     question = _whose(arrival, candidates, absent, match.is_likely)
                     self.unknown[arrival] = question, absent
         self.unknown = dict(sorted(self.unknown.items(), key=lambda pair: pair[0].number))
@@ -250,6 +257,12 @@ def _has_other_id(person: Person, sender: Sender) -> bool:
 def _without_filler(name: str) -> str:
     """The `folded` name without words such as "HW 2", which say nothing of whose it is."""
     return " ".join(_FILLER.sub("", folded(name)).split())
+
+
+def _account(sender: Sender) -> Sender:
+    """The sender, without the name if the LMS's id lasts all term and so is enough."""
+    has_lasting_id = sender.number and sender.system != "moodle"
+    return replace(sender, name="") if has_lasting_id else sender
 
 
 def _alias(sender: Sender) -> str:

@@ -183,7 +183,7 @@ def term_of(ledger: Ledger, earlier: Term | None = None) -> Term:
     """The rows and open questions. If only marks were set since `earlier`, most rows are reused."""
     version, marks, answers = ledger.version, HandMarks(ledger), latest(ledger, YesNo)
     added = ledger.records[earlier.version : version] if earlier else []
-    added = [record for record in added if not _is_without_news(record, ledger)]
+    added = [record for record in added if not _found_nothing_new(record, ledger)]
     if earlier and earlier.version <= version and all(one.kind in _MARKING for one in added):
         entries = [record.read(_MARKING[record.kind]) for record in added]
         keys = {entry.submission for entry in entries if hasattr(entry, "submission")}
@@ -201,7 +201,7 @@ def term_of(ledger: Ledger, earlier: Term | None = None) -> Term:
     return replace(term, version=version, rows=rows, rubric=marks.rubric)
 
 
-def _is_without_news(record: Record, ledger: Ledger) -> bool:
+def _found_nothing_new(record: Record, ledger: Ledger) -> bool:
     """Is this a search for copies that found just what the search before it did?"""
     if record.kind != Copies.__name__:
         return False
@@ -393,8 +393,11 @@ def _take_lms_mark(
     if own is not None and abs(theirs - own) * (mark.most or points) / points < 0.0051:
         return
     arrived = row.counted.renewed if row.counted else 0
-    is_newer = changed > mark.previous or arrived > (mark.previous or mark.number)
-    is_newer |= bool(mark.time and row.handed_in and row.handed_in > mark.time)
+    if mark.time and row.handed_in:
+        is_newer = row.handed_in > mark.time or arrived > (mark.previous or mark.number)
+    else:  # such as the 0 that Canvas gives for missing work, which may then have come
+        is_newer = arrived > mark.previous
+    is_newer |= changed > mark.previous
     key = f"LMS mark: {row.assignment.name}, {mark.key}, {mark.number}"
     number, answer = answers.get(key, (0, None))
     if answer and not answer.yes:

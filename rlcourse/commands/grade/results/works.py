@@ -244,7 +244,9 @@ def _is_newer(work: Work, other: Work) -> bool:
             and abs(dates[0] - dates[1]) >= MINUTE
         ):
             return dates[0] > dates[1]
-    return any(
+    if work.saved and other.saved and other.saved - work.saved >= MINUTE:
+        return False
+    return any(  # the same folder was graded again, with everyone still in it
         a.number > b.number and a.submission.place == b.submission.place and b.senders <= a.senders
         for a in work.arrivals
         for b in other.arrivals

@@ -125,6 +125,22 @@ def test_canvas_zero_for_missing_work_does_not_hide_the_work(course):
     assert course.answer("takes")["mita_11 2"] == ("6", "late")
 
 
+@pytest.mark.parametrize(
+    ("grade", "most", "score"),
+    [("7.125", "10.000", "7.125"), ("8,50000", "10,00000", "8.5"), ("500.00", "1,000.00", "5")],
+)
+def test_a_grade_is_read_with_any_number_of_decimals(grade, most, score, course):
+    course.grade("2.zip", moodle(Mita_1=SIX), *sheet(course, Mita={"most": most}))
+    course.grade(None, None, *sheet(course, Mita=graded(0) | {"grade": grade, "most": most}))
+    assert course.totals()["Mita_1"] == score
+
+
+def test_a_grade_that_is_no_number_is_not_overwritten(course, capsys):
+    course.grade("2.zip", moodle(Mita_1=SIX), *sheet(course, Mita={"grade": "B+"}))
+    assert uploaded(course)[0] == "B+"
+    assert "Mita_1 keeps the LMS's grade" in capsys.readouterr().out
+
+
 def test_the_comment_says_what_to_mend_and_keeps_what_is_there(course):
     course.grade("2.zip", moodle(Mita_1=SIX, Omar_2=TEN), *sheet(course, Mita={"comment": "Hi."}))
     comments = [line[-1] for line in course.upload()[0][1:]]

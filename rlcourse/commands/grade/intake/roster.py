@@ -121,13 +121,9 @@ def _classroom(lines: Lines) -> Roster | None:
     """Google Classroom's export of grades. Its lines of dates and points have no address."""
     for start, header in enumerate(lines[:_TITLE_LINES]):
         body = lines[start + 1 :]
-        is_headed = list(map(folded, header[:3])) == ["last name", "first name", "email address"]
-        if is_headed and any(folded(line[0]) in ("date", "points") for line in body[:3]):
-            people = (line for line in body if _email(line[2:3]))
-            members = (
-                Member(f"{p[1].strip()} {p[0].strip()}".strip(), p[2].strip()) for p in people
-            )
-            return Roster("classroom", tuple(members))
+        labels = {folded(text) for line in body[:2] if not _email(line) for text in line}
+        if "email address" in map(folded, header) and labels & {"date", "points"}:
+            return replace(_plain([header, *filter(_email, body)]), system="classroom")
     return None
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
+from unicodedata import normalize
 
 from dateutil import parser
 
@@ -74,9 +75,12 @@ def comment_column(worksheet: Roster) -> int | None:
 
 
 def read_amount(text: str) -> float | None:
-    """A grade such as 100.00, 100,00 or 1,000.00. It is None if the text is no number."""
-    match = re.fullmatch(r"([\d.,]+?)(?:[.,](\d\d?|0{4,}))?", text.strip())
-    return float(f"0{re.sub('[.,]', '', match[1])}.{match[2] or 0}") if match else None
+    """A grade such as 7.125, 100,00 or 1,000.00. It is None if the text is no number.
+
+    The last point or comma is the decimal one: an LMS groups thousands only if decimals follow.
+    """
+    match = re.fullmatch(r"(\d[\d.,]*?)(?:[.,](\d+))?", normalize("NFKC", text).strip())
+    return float(f"{re.sub('[.,]', '', match[1])}.{match[2] or 0}") if match else None
 
 
 @lru_cache(maxsize=20_000)

@@ -66,6 +66,13 @@ class Upload:
             for name in self.names(index)
         }
 
+    def may_replace(self, before: str, row: Row) -> bool:
+        """A grade that is no number was set in the LMS, so it is left there, with a notice."""
+        if before.strip(" -") and read_amount(before) is None:
+            self.notices.append(f"{row.student} keeps the LMS's grade, which is no number.")
+            return False
+        return True
+
     def fill(self, key: str, row: Row, before: str, grade: float) -> str:
         """Record a grade, and return it as it is written."""
         self.exported[key] = float(after := f"{grade:.2f}")
@@ -147,10 +154,10 @@ def _moodle(worksheet: Roster, dropbox: Dropbox, lines: Lines) -> Upload:
         ]
         written = worksheet.cell(member, "maximum grade")
         most = read_amount(written)
-        if row and most and _is_ours(row):
+        if row and most and _is_ours(row) and upload.may_replace(cells[grades], row):
             key, scaled = lms_key(worksheet, member), min(_scaled(row, most), most)
             grade = upload.fill(key, row, cells[grades], scaled)
-            cells[grades] = grade.replace(".", "," if re.search(r",\d\d?$", written) else ".")
+            cells[grades] = grade.replace(".", "," if re.search(r",\d+$", written) else ".")
             capped += [row.student] if (row.score or 0) > row.assignment.points else []
         if row and comments is not None and row.submission and _has_feedback(row):
             theirs, ours = _OUR_COMMENT.sub("", cells[comments]), _what_to_mend(row)
@@ -266,7 +273,7 @@ def _canvas(roster: Roster, lines: Lines, heading: str | None) -> Upload:
     upload.notices.append(f'Its marks go to the Canvas column "{heading}".')
     for member, row in lines:
         before = "" if column is None else member.cells[column]
-        if row and _is_ours(row) and folded(before) != "ex":
+        if row and _is_ours(row) and folded(before) != "ex" and upload.may_replace(before, row):
             scaled = _scaled(row, most or row.assignment.points)
             cells = (member.number if titles[i] == "id" else as_text(member.cells[i]) for i in who)
             upload.grades.append(

@@ -20,6 +20,8 @@ cells_run: list[str | None] = []
 """The id of each cell that has been run, in order. Not every front end gives ids."""
 code_run: list[str] = []
 """The code of the same cells."""
+failed_code: dict[str | None, str] = {}
+"""By id, the code of each cell whose latest run ended in an error."""
 
 
 def set_language(code: str) -> None:
@@ -42,6 +44,11 @@ def excuse_this_cell() -> None:
     global _excused
     _excused = True
     explain_errors()
+
+
+def note_outcome(cell_id: str | None, code: str, failed: bool) -> None:
+    """Record how a cell's run ended, so that `progress` can tell a broken answer from none."""
+    failed_code[cell_id] = code if failed else ""
 
 
 def advice(error: BaseException | None) -> str:
@@ -67,6 +74,7 @@ def _after_cell(result: Any) -> None:
     global _excused
     cells_run.append(getattr(result.info, "cell_id", None))
     code_run.append(getattr(result.info, "raw_cell", None) or "")
+    note_outcome(cells_run[-1], code_run[-1], not result.success)
     if text := advice(result.error_before_exec or result.error_in_exec):
         print(text)
     if _excused and isinstance(result.error_in_exec, Exception):

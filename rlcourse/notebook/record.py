@@ -1,5 +1,6 @@
 """What this notebook's checks have found, and two views of it: `progress` and `last_case`."""
 
+import re
 import sys
 from collections.abc import Callable, Mapping
 from inspect import ismodule
@@ -49,6 +50,7 @@ def forget() -> None:
     """Start again, as a new kernel does."""
     _checks.clear()
     _failed.clear()
+    error_advice.failed_code.clear()
 
 
 def last_case() -> list[Any]:
@@ -126,9 +128,17 @@ def standing(exercises: list[Exercise], names: Mapping[str, Any]) -> list[tuple[
             results.append(("passed", say("progress.carried", helpers=", ".join(used))))
         elif not verdict.passed and check and answer is check.answer and _still_stands(check):
             results.append(("passed", say("progress.at_its_check")))
+        elif verdict.status == "blank" and _cell_failed(exercise.id):
+            results.append(("wrong", say("progress.cell_failed")))
         else:
             results.append((verdict.status, ""))
     return results
+
+
+def _cell_failed(name: str) -> bool:
+    """Did a cell that was to define this name end in an error? Its code may not even parse."""
+    defines = re.compile(rf"^\s*(def\s+{re.escape(name)}\b|{re.escape(name)}\s*=)", re.MULTILINE)
+    return any(map(defines.search, error_advice.failed_code.values()))
 
 
 def _passes_with(helpers: list[Exercise], exercise: Exercise, answers: dict[str, Any]) -> list[str]:

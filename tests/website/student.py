@@ -135,7 +135,10 @@ class Student:
             self.page.get_by_text(words("open", language), exact=True).tap()
         chooser.value.set_files(path)
 
-    def open_file(self, path, language="en"):
+    def open_file(self, path, language="en", answer=None):
+        """`answer` names the button to tap, where the file and the device will disagree."""
         self.choose_file(path, language)
+        if answer:
+            self.page.locator(f"[name={answer}]").tap()
         self.page.wait_for_url(lambda url: "index.html" not in url)
         return self.ready()

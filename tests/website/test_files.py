@@ -12,6 +12,7 @@ import pytest
 from bs4 import BeautifulSoup
 from website.student import LESSON, NAMES, ROOT, committed
 
+from rlcourse.commands.site.tools import ASSETS
 from rlcourse.messages import LANGUAGES
 
 
@@ -53,6 +54,19 @@ def test_every_link_leads_to_a_file_of_the_site(site):
             if link.scheme or not (target.exists() and target.is_relative_to(site)):
                 broken.append((path.name, link.geturl()))
     assert not broken
+
+
+def test_every_page_links_to_the_licence_of_all_that_is_served(site):
+    for path in site.rglob("*.html"):
+        assert soup(path).footer.a["href"].endswith("shared/licences.txt")
+    text = (site / "shared/licences.txt").read_text(encoding="utf-8-sig")
+    _, *parts = re.split(r"(?m)^== (.+) ==$", text)
+    notices = dict(zip(parts[::2], parts[1::2], strict=True))
+    scripts = json.loads((ASSETS / "package.json").read_bytes())["dependencies"]
+    for name in {"rlcourse", "Pyodide", "CPython", "Noto Sans Bengali", *scripts} - {"pyodide"}:
+        assert len(notices[name]) > 500, name
+    for wheel in re.findall(r"(?m)^(.+)==", (ASSETS / "wheels.txt").read_text(encoding="utf-8")):
+        assert any(name.startswith(wheel.replace("-", "_")) for name in notices), wheel
 
 
 def test_python_is_at_most_10_mb_from_any_host(site):

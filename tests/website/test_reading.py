@@ -8,6 +8,7 @@ from browser import swipe
 from playwright.sync_api import expect
 from website.student import LESSON, NAMES, words
 
+from rlcourse.commands.site.tools import ASSETS
 from rlcourse.messages import LANGUAGES
 
 
@@ -95,6 +96,9 @@ def test_the_switch_and_a_reload_keep_the_place(student):
     [
         ("en", "synchronous", "synchronous"),
         ("en", "γ", "γ|gamma"),
+        ("en", "discount factor", "γ|gamma|discount"),
+        ("bn", "ডিসকাউন্ট ফ্যাক্টর", "γ|gamma|discount"),
+        ("en", "synchronous zebra", "synchronous"),
         ("bn", "গামা", "γ|gamma"),
         ("bn", "বেলম্যান", "bellman"),
         ("bn", "বেলম্যানের", "bellman"),
@@ -117,8 +121,15 @@ def test_a_search_result_lands_on_its_match(student, language, query, marked):
     expect(page.locator("mark")).to_be_in_viewport()
 
 
+def test_each_phrase_of_other_books_finds_the_courses_word(student):
+    page = student.open("search").page
+    for phrase in json.loads((ASSETS / "synonyms.json").read_bytes()):
+        page.locator("[name=q]").fill(phrase)
+        assert page.locator("#tally").inner_text().startswith(words("found", number="")), phrase
+
+
 def test_a_search_for_nothing_says_so(student, host):
-    student.page.goto(f"{host.url}bn/search.html?q=প্রতিবাশু<b>")
+    student.page.goto(f"{host.url}bn/search.html?q=প্রতিবাশু<xyz>")
     expect(student.page.locator("#tally")).to_have_text(words("nothing_found", "bn"))
 
 

@@ -151,8 +151,8 @@ def test_work_moves_to_another_device_and_a_blank_file_wipes_nothing(
     path = student.download(tmp_path)
     with visiting(chromium, host) as there:
         there.open(EXERCISES).write(there.cell("sweep"), "older = 0")
-        for file in (path, path, path_of(EXERCISES, "en")):
-            there.open_file(file, "bn")
+        for file, answer in ((path, "take_file"), (path, None), (path_of(EXERCISES, "en"), None)):
+            there.open_file(file, "bn", answer)
             there.expect_code(there.cell("sweep"), "mine = 1")
             there.expect_code(there.cell(having="maze = "), "maze = 2")
             there.expect_code(there.page.locator("#check-q_value + .own"), "extra = 3")

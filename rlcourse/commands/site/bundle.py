@@ -7,6 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+from rlcourse.commands.site.licences import licences
 from rlcourse.commands.site.shared import Shared, write
 from rlcourse.commands.site.tools import ASSETS, PACKAGE, TEMPLATES, run
 from rlcourse.messages import entry
@@ -14,6 +15,7 @@ from rlcourse.plots.picture import FONTS
 
 ON_DEMAND = ("editor", "markup", "search", "worker")
 """The scripts that a page fetches only when it needs them."""
+INLINE = ("unfinished", "stills")
 
 
 class Bundle:
@@ -29,13 +31,14 @@ class Bundle:
         out = work / "out"
         self.script = shared.file("main.js", (out / "main.js").read_bytes())
         self.style = shared.file("main.css", (out / "main.css").read_bytes())
-        self.inline = (out / "unfinished.js").read_text(encoding="utf-8").strip()
-        self.inline_hash = b64encode(sha256(self.inline.encode()).digest()).decode()
+        inline = [(out / f"{name}.js").read_text(encoding="utf-8").strip() for name in INLINE]
+        self.inline = {b64encode(sha256(code.encode()).digest()).decode(): code for code in inline}
+        """The scripts that are written into each page, by their hash."""
         self.packs = {x: shared.pack(x, (out / f"{x}.js").read_bytes()) for x in ON_DEMAND}
-        for path in (*out.glob("*.woff2"), FONTS / "OFL.txt"):
+        for path in out.glob("*.woff2"):
             write(shared.site / "shared" / path.name, path.read_bytes())
         write(shared.site / "service-worker.js", (out / "service-worker.js").read_bytes())
-        write(shared.site / "shared/licences.txt", _licences(fetched / "node_modules"))
+        write(shared.site / "shared/licences.txt", licences(fetched))
 
     def render(self, notebooks: list[list[dict[str, Any]]]) -> list[list[dict[str, str]]]:
         """For each cell of each notebook: its "html", its plain "text", and its "heading"."""
@@ -52,12 +55,3 @@ def _widget_scripts() -> str:
         lines.append(f"import {json.dumps(str(path.with_suffix('.css')))};")
         names.append(f'"{path.relative_to(PACKAGE).as_posix()}": script{number}')
     return "\n".join([*lines, f"export default {{ {', '.join(names)} }};"])
-
-
-def _licences(libraries: Path) -> bytes:
-    """The libraries' licences, which bundling takes out of their code."""
-    paths = sorted([*libraries.glob("*/LICENSE*"), *libraries.glob("@*/*/LICENSE*")])
-    return b"\n\n".join(
-        f"== {path.parent.relative_to(libraries).as_posix()} ==\n".encode() + path.read_bytes()
-        for path in paths
-    )

@@ -21,7 +21,8 @@ from typing import Any
 
 import rlcourse
 from rlcourse.checks import CheckFailed
-from rlcourse.error_advice import advice
+from rlcourse.commands.site.checksum import checksum
+from rlcourse.error_advice import advice, note_outcome
 from rlcourse.explorers import Widget
 from rlcourse.messages import say
 from rlcourse.plots import Picture
@@ -38,6 +39,7 @@ class Kernel:
         self.on_print = on_print
         self.module = ModuleType("__main__")
         self.left_by: dict[str, dict[str, Any]] = {"": dict(vars(self.module))}
+        self.irreversible: dict[str, bool] = {}
         self.widgets: list[Widget] = []
         self.names: dict[str, str] = {}
 
@@ -51,6 +53,7 @@ class Kernel:
         names = vars(self.module)
         names.clear()
         names.update(self.left_by[above], display=display)
+        before = checksum(source, self.left_by[above])
         printer = _Printer(outputs, self.on_print)
         try:
             with redirect_stdout(printer), redirect_stderr(printer):
@@ -58,11 +61,18 @@ class Kernel:
                 if value is not None:
                     display(value)
         except CheckFailed as error:
-            outputs.append({"kind": "diagnosis", "text": str(error)})
+            outputs.append({"kind": "diagnosis", "text": _without_menus(str(error))})
         except (Exception, SystemExit) as error:
-            outputs.append({"kind": "error", "text": _report(error), "advice": _advice(error)})
-        self.left_by[cell] = dict(names)
+            words = {"text": _report(error), "advice": _advice(error)}
+            outputs.append({"kind": "error", "is_syntax": isinstance(error, SyntaxError), **words})
+        note_outcome(cell, source, any(output["kind"] == "error" for output in outputs))
+        self.left_by[cell] = {name: x for name, x in names.items() if x is not display}
+        self.irreversible[cell] = before is None or before != checksum(source, self.left_by[above])
         return outputs
+
+    def can_undo(self, cells: list[str]) -> bool:
+        """Did these cells' latest runs only give names values, and change no value in place?"""
+        return not any(self.irreversible[cell] for cell in cells)
 
     def hints(self, exercise: str) -> list[str]:
         """What `rl.hint` prints, as paragraphs that the page can wrap to its own width."""
@@ -172,7 +182,12 @@ def _advice(error: BaseException) -> str:
         return say("site.no_module", name=error.name)
     if isinstance(error, SyntaxError) and (error.text or "").lstrip().startswith(("%", "!")):
         return say("site.no_magic")
-    return advice(error)
+    return _without_menus(advice(error))
+
+
+def _without_menus(text: str) -> str:
+    """A page has no menus, and has already run the cells above."""
+    return text.replace(say("notebook.undefined"), say("site.undefined"))
 
 
 def in_browser(language: str, on_print: Callable[[str], object]) -> Callable[[str, str], str]:

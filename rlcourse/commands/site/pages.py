@@ -34,7 +34,7 @@ class Site:
             for number, page in enumerate(book):
                 before, after = book[max(number - 1, 0) : number], book[number + 1 : number + 2]
                 self._notebook(page, before, after)
-            self._page("open", language, "open.html", {})
+            self._page("open", language, "open.html", {"rewordings": _rewordings()})
             self._page("search", language, "search.html", self._index(book))
         self._doors()
         size = sum(path.stat().st_size for path in needed_offline(self.shared.site))
@@ -57,11 +57,11 @@ class Site:
         self._page(page.name, page.language, "notebook.html", data, **blanks)
 
     def _still(self, output: dict[str, Any]) -> dict[str, str]:
-        """A committed output, for a browser that runs no script."""
+        """A committed output, for a browser that runs no script, or is too old for ours."""
         data = output.get("data", {})
         text = "".join(output.get("text") or data.get("text/plain", ""))
         if "image/png" not in data:
-            return {"text": text}
+            return {"text": text, "html": "".join(data.get("text/html", ""))}
         png = b64decode(data["image/png"])
         address = f"stills/{digest(png)}.png"
         write(self.shared.site / address, png)
@@ -93,8 +93,8 @@ class Site:
                 place["code"] = cell["cell_type"] == "code"
                 if "rlcourse" not in cell["metadata"] and not cell["id"].startswith("check-"):
                     passages.append(place | {"heading": heading, "text": cell["rendered"]["text"]})
-        spellings = json.loads((ASSETS / "spellings.json").read_bytes())
-        return {"index": self.shared.pack_json("index", [passages, spellings])}
+        words = [json.loads((ASSETS / f"{x}.json").read_bytes()) for x in ("spellings", "synonyms")]
+        return {"index": self.shared.pack_json("index", [passages, *words])}
 
     def _catalogue(self, pages: list[Page]) -> Pack:
         """Which code is the course's own, so that a file's other cells are known as the student's.
@@ -149,6 +149,15 @@ def _to_read(cell: Cell, page: Page) -> Cell:
     if source.startswith(entry("notebook.handing_in")[page.language].splitlines()[0]):
         source = entry("site.handing_in")[page.language]
     return {"cell_type": cell["cell_type"], "source": source}
+
+
+def _rewordings() -> list[tuple[str, str]]:
+    """Each line that a handout has for JupyterLab, and what an opened file shows in its place."""
+    return [
+        (entry(f"homework.{key}")[x].splitlines()[-1], entry(f"site.in_a_handout_{key}")[x])
+        for key in ("opening", "your_text", "handing_in")
+        for x in LANGUAGES
+    ]
 
 
 def _page_of(link: re.Match[str]) -> str:

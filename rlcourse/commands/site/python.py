@@ -16,7 +16,7 @@ UNUSED = re.compile(
     r"|^numpy/(f2py|_pyinstaller|random/_examples)/"
     r"|^(_pyrepl|dbm|wsgiref|xmlrpc|unittest/mock|pdb|doctest|mailbox|imaplib|smtplib)\b"
     r"|^gymnasium/envs/(mujoco|box2d)/"
-    r"|^rlcourse/commands/"
+    r"|^rlcourse/commands/(?!site/(kernel|checksum)\.py)"
 )
 
 
@@ -31,7 +31,6 @@ def pack_python(fetched: Path, shared: Shared) -> dict[str, Pack]:
     ours += [
         (f"rlcourse_notebooks/{p.relative_to(ROOT).as_posix()}", p) for p in SOURCES.rglob("*")
     ]
-    ours.append(("site_kernel.py", Path(__file__).with_name("kernel.py")))
     files = {
         "pyodide.asm.mjs": (pyodide / "pyodide.asm.mjs").read_bytes(),
         "pyodide.asm.wasm": (pyodide / "pyodide.asm.wasm").read_bytes(),

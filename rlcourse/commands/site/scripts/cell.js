@@ -1,12 +1,29 @@
 // A cell that can be edited: its text, its buttons and its saved record.
+import { earlierTexts, replacing } from "./merge.js";
 import { load } from "./network.js";
 import { Outputs, message } from "./outputs.js";
-import { about, button, make, say } from "./page.js";
-import { runAlone, runDownTo, stop, withPython } from "./running.js";
+import { about, button, make, reworded, say } from "./page.js";
+import { forgetRuns, runAlone, runDownTo, stop, withPython } from "./running.js";
 import * as store from "./store.js";
 
+const DOUBLE_TAP = 500; // milliseconds
+// All that a written answer holds at first: a line in italics for each language, or nbgrader's.
+const PLACEHOLDER = /^((\*[^*\n]+\*|YOUR ANSWER HERE)\s*)+$/;
+
 export const inThisLanguage = (code) =>
-  code.replace(/(?<=^rl\.set_language\(")\w+/m, about.language);
+  code.replace(/^(rl\.set_language\(")\w+/m, `$1${about.language}`);
+
+// How many characters of an element's text come before a point of the window.
+function offsetAt(element, x, y) {
+  const caret = document.caretPositionFromPoint?.(x, y);
+  const range = document.caretRangeFromPoint?.(x, y);
+  const node = caret?.offsetNode ?? range?.startContainer;
+  if (!element.contains(node ?? null)) return undefined;
+  const before = new Range();
+  before.setStart(element, 0);
+  before.setEnd(node, caret?.offset ?? range.startOffset);
+  return before.toString().length;
+}
 
 export class Cell {
   outputs = new Outputs(this);
@@ -32,7 +49,11 @@ export class Cell {
     const isQuestion = this.hasWidget && Boolean(rlcourse); // a prediction or a drill
     this.folded = isQuestion || Boolean(jupyter?.source_hidden && !this.isAnswer);
     this.givesMarks = /^rl\.progress\(.*\)$/.test(data.source.trim());
+    this.hasPlaceholder =
+      this.prose && !data.metadata.rlcourse_key && PLACEHOLDER.test(data.source);
     element.classList.toggle("answer", this.isAnswer);
+    // Marks, and a student's own numbers for a question, would mislead even if they were dimmed.
+    element.classList.toggle("exact", this.givesMarks || /^homework\.show\(/.test(data.source));
   }
 
   get record() {
@@ -49,6 +70,11 @@ export class Cell {
     return language === about.language ? source : inThisLanguage(source); // one copy serves both
   }
 
+  // The text in the editor. A placeholder is no part of it.
+  get typed() {
+    return this.hasPlaceholder && this.source === this.data.source ? "" : this.source;
+  }
+
   save(changes) {
     const place = this.data.own ? {} : { above: this.notebook.keysAbove(this) };
     const typedIn = "source" in changes && { language: about.language };
@@ -61,6 +87,7 @@ export class Cell {
     });
     store.askToPersist();
     this.refresh();
+    this.notebook.markOutdated();
   }
 
   // Called once, when the notebook has paired each answer with its check.
@@ -75,7 +102,8 @@ export class Cell {
     if (this.tooLarge) this.tell(say("needs_computer"));
     if (this.source === data.source) this.outputs.show(data.shows ?? []);
     const text = element.querySelector(".source");
-    text.onclick = ({ x, y }) => this.editable && getSelection().isCollapsed && this.edit({ x, y });
+    text.onclick = ({ x, y }) =>
+      this.editable && getSelection().isCollapsed && this.edit(offsetAt(text, x, y));
     this.refresh();
   }
 
@@ -86,10 +114,10 @@ export class Cell {
     this.element.classList.toggle("removed", Boolean(removed));
     if (this.editable && (this.isAnswer || this.data.own || this.source !== this.data.source))
       this.openEditor();
-    this.editor?.write(this.source);
-    const stale = this.source !== (this.shownFor ?? this.data.source);
-    for (const cell of [this, this.check]) cell?.outputs.element.classList.toggle("stale", stale);
-    if (this.check && !this.check.shownFor)
+    this.editor?.write(this.typed);
+    const isCourses = this.shownFor === undefined; // the outputs that the build made
+    this.outputs.element.classList.toggle("stale", isCourses && this.source !== this.data.source);
+    if (this.check && this.check.shownFor === undefined)
       this.check.outputs.show(passed ? [{ kind: "passed", text: say("passed") }] : []);
     const awaited = this.spoils && !this.hasWidget && !store.read(`widget/${this.spoils.path}`);
     this.outputs.element.hidden = Boolean(awaited && !this.revealed && this.data.shows?.length);
@@ -101,11 +129,24 @@ export class Cell {
     this.buttons.replaceChildren(
       ...names.map((name) => button(name, () => this.press(name), isMain(name) ? "main" : "")),
     );
+    this.lockButtons(this.locked);
     if (focused) this.buttons.firstChild?.focus({ preventScroll: true });
   }
 
+  // `checksum` is that of the code from the top of the page to here, as it now stands.
+  markOutdated(checksum) {
+    const outdated = this.shownFor !== undefined && this.shownFor !== checksum && !this.folded;
+    this.outputs.markOutdated(outdated);
+  }
+
+  // A button often gives way to its opposite, which the second half of a double tap must not press.
+  lockButtons(locked) {
+    this.locked = Boolean(locked);
+    for (const one of this.buttons.children) one.setAttribute("aria-disabled", this.locked);
+  }
+
   buttonNames() {
-    const { removed, earlier } = this.record;
+    const { removed } = this.record;
     if (removed) return ["undo_remove"];
     if (!this.editable) {
       if (this.busy) return ["stop"];
@@ -121,13 +162,16 @@ export class Cell {
       this.outputs.element.hidden && "reveal",
       !this.editor && !this.isAnswer && "edit",
       this.data.own ? "remove" : (changed || this.isAnswer) && "reset",
-      typeof earlier === "string" && earlier !== this.source && "undo_reset",
+      earlierTexts(this.record).some((text) => text !== this.source) && "undo_reset",
       !this.prose && "add",
     ].filter(Boolean);
   }
 
   press(name) {
-    const written = this.source === this.data.source ? undefined : this.source;
+    if (this.locked) return;
+    this.lockButtons(true);
+    setTimeout(() => this.lockButtons(false), DOUBLE_TAP);
+    if (name === "reset" || name === "remove" || name === "marks") forgetRuns();
     const actions = {
       run: () => this.run(),
       check: () => this.run(),
@@ -137,9 +181,8 @@ export class Cell {
       unfold: () => ((this.folded = false), this.refresh()),
       hint: () => this.hint(),
       edit: () => this.edit(),
-      reset: () =>
-        written !== undefined && this.save({ source: undefined, earlier: written, passed: false }),
-      undo_reset: () => this.save({ source: this.record.earlier, earlier: written, passed: false }),
+      reset: () => this.save(replacing(this.record, undefined)),
+      undo_reset: () => this.bringBack(),
       add: () => this.notebook.addBelow(this.check ?? this),
       remove: () => this.save({ removed: true }),
       undo_remove: () => this.save({ removed: false }),
@@ -147,13 +190,22 @@ export class Cell {
     actions[name]();
   }
 
+  // Show the latest of the earlier texts. This one goes last, so that each comes round in turn.
+  bringBack() {
+    const [source, ...rest] = earlierTexts(this.record).filter((text) => text !== this.source);
+    const earlier = [...rest, this.record.source].filter((text) => text !== undefined);
+    this.save({ source, earlier, passed: false });
+  }
+
   openEditor() {
     return (this.opening ??= load("editor").then(({ editor }) => {
+      const given = this.hasPlaceholder ? "" : this.data.source;
       const onEdit = (source) =>
-        this.save({ source: source === this.data.source ? undefined : source, passed: false });
+        this.save({ source: source === given ? undefined : source, passed: false });
       const onRun = () => this.prose || this.run();
       this.editor = editor({
-        source: this.source,
+        source: this.typed,
+        prompt: this.hasPlaceholder ? reworded(this.data.source).replace(/\*/g, "") : "",
         prose: this.prose,
         words: about.words,
         onEdit,
@@ -164,15 +216,15 @@ export class Cell {
     }));
   }
 
-  async edit(point) {
+  async edit(offset) {
     await this.openEditor();
-    this.editor.focus(point);
+    this.editor.focus(offset);
   }
 
   async run() {
     this.revealed = true;
     const job = (kernel) => runDownTo(kernel, this.notebook.downTo(this.check ?? this), this);
-    await withPython(this, job, { afresh: this.givesMarks });
+    await withPython(this, job);
     // Bring a verdict into view, unless the reader has scrolled away meanwhile.
     const { top } = this.buttons.getBoundingClientRect();
     if (this.check && top > 0 && top < innerHeight)
@@ -197,7 +249,7 @@ export class Cell {
         .downTo(this)
         .filter((cell) => cell === this.notebook.top || cell.data.metadata.jupyter);
       if (!setUp.every((cell) => kernel.ran.some((ran) => ran.cell === cell))) {
-        await runDownTo(kernel, this.notebook.downTo(setUp.at(-1)), this);
+        kernel = await runDownTo(kernel, this.notebook.downTo(setUp.at(-1)), this);
       }
       const hints = await kernel.call("hints", this.data.metadata.nbgrader.grade_id);
       this.hints.replaceChildren(
@@ -207,9 +259,10 @@ export class Cell {
     });
   }
 
-  // The cell has been run with this source. For a check, `answered` is the code that it checked.
-  ranAs(source, outputs, kernel, answered) {
-    this.shownFor = source;
+  // The cell has been run, after code with this checksum, its own included.
+  // For a check, `answered` is the code that it checked.
+  ranAs(checksum, outputs, kernel, answered) {
+    this.shownFor = checksum;
     this.failed = outputs.some(({ kind }) => kind === "error" || kind === "diagnosis");
     if (this.answer) {
       // A homework's check may only say that an answer has the right form. That has no tick.
@@ -225,6 +278,7 @@ export class Cell {
     }
     this.outputs.show(outputs, kernel);
     (this.answer ?? this).refresh();
+    this.notebook.markOutdated();
   }
 
   tell(...parts) {

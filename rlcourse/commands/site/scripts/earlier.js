@@ -23,7 +23,8 @@ export async function carryOver() {
   for (const { path, name, content, last_modified } of await earlierFiles()) {
     if (!name.endsWith(".ipynb") || store.read(`carried/${path}`)?.last_modified === last_modified)
       continue;
-    const saved = await absorb(name, content, { gently: true }).catch(
+    const keepWhatIsHere = () => false;
+    const saved = await absorb(name, content, keepWhatIsHere).catch(
       (error) => error instanceof Refused,
     );
     if (saved) await store.write(`carried/${path}`, { last_modified });

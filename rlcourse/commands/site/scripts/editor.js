@@ -16,7 +16,7 @@ import {
   syntaxHighlighting,
 } from "@codemirror/language";
 import { Annotation, EditorState, Transaction } from "@codemirror/state";
-import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { Decoration, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
 const SYMBOLS = [...'()[]:=+-*/_.,<>"#'];
@@ -72,7 +72,7 @@ function keys(view, words) {
   return row;
 }
 
-export function editor({ source, prose, words, onEdit, onRun }) {
+export function editor({ source, prompt, prose, words, onEdit, onRun }) {
   const forCode = [
     pythonLanguage,
     syntaxHighlighting(classHighlighter),
@@ -86,6 +86,7 @@ export function editor({ source, prose, words, onEdit, onRun }) {
     doc: source,
     extensions: [
       prose ? [] : forCode,
+      prompt ? placeholder(prompt) : [],
       EditorView.lineWrapping,
       history(),
       indentUnit.of("    "),
@@ -123,10 +124,8 @@ export function editor({ source, prose, words, onEdit, onRun }) {
       if (insert !== view.state.doc.toString())
         view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert }, annotations });
     },
-    focus(point) {
-      view.dispatch({
-        selection: { anchor: (point && view.posAtCoords(point)) ?? view.state.doc.length },
-      });
+    focus(offset = Infinity) {
+      view.dispatch({ selection: { anchor: Math.min(offset, view.state.doc.length) } });
       view.focus();
     },
   };

@@ -1,7 +1,8 @@
 // The home page: progress, keeping the course, and the student's files.
-import { Refused, absorb, readFile } from "./absorb.js";
+import { isApple } from "./browser.js";
 import { contentOf, earlierFiles } from "./earlier.js";
 import { canKeep, keepCourse } from "./offline.js";
+import { offerToOpen } from "./opening.js";
 import { about, button, make, megabytes, progressBar, saveFile, say } from "./page.js";
 import * as store from "./store.js";
 
@@ -66,7 +67,7 @@ function showProgress() {
 
 async function offerToKeep() {
   const status = make("div", { className: "status", role: "status" });
-  const installing = make("p", {}, say("install_help"));
+  const installing = make("p", {}, say(isApple ? "bookmark_help" : "install_help"));
   find("#offline").append(status, installing);
   addEventListener("beforeinstallprompt", (event) => {
     event.preventDefault();
@@ -100,22 +101,6 @@ async function offerToKeep() {
   const course = store.read("course");
   status.append(course?.whole ? say("kept") : offer);
   if (course) keep({ quiet: course.whole });
-}
-
-function offerToOpen() {
-  const [input, problem] = [find("#files input"), find("#files .note")];
-  input.onchange = async () => {
-    const [file] = input.files;
-    problem.textContent = "";
-    try {
-      const address = await absorb(file.name, await readFile(file));
-      if (address) location.href = address;
-    } catch (error) {
-      problem.textContent =
-        error instanceof Refused ? error.message : say("not_a_notebook", { name: file.name });
-    }
-    input.value = "";
-  };
 }
 
 async function listEarlierFiles() {

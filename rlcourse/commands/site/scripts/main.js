@@ -1,12 +1,14 @@
 // Every page starts here.
 import "./site.css";
+import { fileKey } from "./absorb.js";
+import { canRunPages, warnOfLimits } from "./browser.js";
 import { inThisLanguage } from "./cell.js";
 import { carryOver, followBookmark } from "./earlier.js";
 import { home } from "./home.js";
 import { load, unpackJson } from "./network.js";
 import { Notebook } from "./notebook.js";
 import { keepCourse, keepPage } from "./offline.js";
-import { about, firstTouch, make, notice, say } from "./page.js";
+import { about, firstTouch, make, notice, reworded, say } from "./page.js";
 import { followReader, goToPlace, keepPlaceOnSwitch } from "./place.js";
 import { results } from "./results.js";
 import * as store from "./store.js";
@@ -21,7 +23,7 @@ const PAGES = {
   async notebook() {
     goToPlace();
     const content = await unpackJson(about.notebook);
-    new Notebook(about.name, `${about.name.split("/").pop()}.ipynb`, content);
+    new Notebook(about.name, about.name.split("/").pop(), content);
     followReader(about.name);
     const outputs = content.cells.flatMap((cell) => cell.shows ?? []);
     const frames = outputs.map((output) => output.frames).filter(Boolean);
@@ -33,28 +35,24 @@ const PAGES = {
     const [article, file] = [document.querySelector("article"), store.read(`file/${id}`)];
     if (!file) return article.append(make("p", {}, say("no_such_file")));
     const { cellHtml } = await load("markup");
-    const isLive = (cell) => cell.cell_type === "code" || cell.metadata.nbgrader?.solution;
     const cells = file.notebook.cells.map((cell) =>
-      isLive(cell)
-        ? { ...cell, key: `file-${cell.id}`, source: inThisLanguage(cell.source) }
-        : cell,
+      fileKey(cell) ? { ...cell, key: fileKey(cell), source: inThisLanguage(cell.source) } : cell,
     );
     const element = (cell, i) => {
       const shown = cell.key ? { ...cell, cell_type: "code" } : cell; // a written answer gets an editor too
       return make("div", {
         className: `cell ${shown.cell_type}`,
         id: `cell-${i}`,
-        innerHTML: cellHtml(shown),
+        innerHTML: cellHtml({ ...shown, source: reworded(cell.source) }),
       });
     };
     article.append(
       make("p", { className: "note" }, say("opened", { name: (document.title = file.fileName) })),
       ...cells.map(element),
     );
-    new Notebook(`file/${id}`, file.fileName.replace(/\.ipynb.*$|$/i, ".ipynb"), {
-      ...file.notebook,
-      cells,
-    });
+    const { handout, name } = file.notebook.metadata.rlcourse ?? {};
+    const stem = handout ? String(name) : file.fileName.replace(/\.ipynb.*$/i, "");
+    new Notebook(`file/${id}`, stem, { ...file.notebook, cells });
     goToPlace();
     followReader(`file/${id}`);
     return { later: [about.packs.editor] };
@@ -62,6 +60,8 @@ const PAGES = {
 };
 
 async function start() {
+  document.documentElement.dataset.started = true; // see stills.js
+  if (about.language) warnOfLimits();
   keepPlaceOnSwitch();
   await store.openStore();
   await carryOver();
@@ -77,6 +77,7 @@ async function start() {
 addEventListener("beforeprint", () =>
   document.querySelectorAll(".cell details").forEach((fold) => (fold.open = true)),
 );
-start().catch(
-  (error) => document.getElementById("notice-outdated") || notice("broken", true, { error }),
-);
+if (canRunPages)
+  start().catch(
+    (error) => document.getElementById("notice-outdated") || notice("broken", true, { error }),
+  );

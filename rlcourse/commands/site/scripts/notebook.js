@@ -1,6 +1,8 @@
 // A page's cells in order: the notebook's, with the student's own among them.
 import { Cell } from "./cell.js";
-import { button, make, saveFile } from "./page.js";
+import { handingIn } from "./handing-in.js";
+import { make } from "./page.js";
+import { checksumAfter } from "./running.js";
 import * as store from "./store.js";
 
 export const MOST_ANCHORS = 8;
@@ -9,8 +11,9 @@ export class Notebook {
   own = new Map();
 
   // The page already has an element for each of `cells`, in order.
-  constructor(name, fileName, { metadata, cells }) {
-    Object.assign(this, { name, fileName, metadata });
+  // `stem` begins the name of a download.
+  constructor(name, stem, { metadata, cells }) {
+    Object.assign(this, { name, stem, metadata });
     const article = document.querySelector("article");
     const elements = article.querySelectorAll(":scope > .cell");
     this.given = cells.map((data, i) =>
@@ -26,13 +29,7 @@ export class Notebook {
     live.forEach((cell) => cell.draw());
     this.arrange();
     store.onChange(() => this.refresh());
-    const isHomework = live.some((cell) => cell.isAnswer);
-    const download = button(
-      "download",
-      () => saveFile(fileName, this.asFile()),
-      isHomework ? "main" : "",
-    );
-    if (live.length) article.append(make("div", { className: "tools" }, download));
+    if (live.length) article.append(handingIn(this));
   }
 
   // The first run of code after a prediction prints its answer, so it waits for the reader's.
@@ -48,6 +45,16 @@ export class Notebook {
   refresh() {
     this.arrange();
     this.cells.forEach((cell) => cell.refresh?.());
+    this.markOutdated();
+  }
+
+  // An output stands only as long as all the code that it came from, which is that above it too.
+  markOutdated() {
+    let checksum = 0;
+    for (const cell of this.downTo(this.cells[this.cells.length - 1])) {
+      checksum = checksumAfter(checksum, cell.source);
+      cell.markOutdated(checksum);
+    }
   }
 
   // A record that matches no cell is the student's own cell, or their version of one that has

@@ -1,5 +1,5 @@
 // What stands under a cell. kernel.py lists the kinds of output.
-import { make } from "./page.js";
+import { make, say } from "./page.js";
 import { Widget } from "./widgets.js";
 
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
@@ -37,6 +37,12 @@ export class Outputs {
     this.cell = cell;
   }
 
+  // Say whether the code has changed since these outputs came. site.css shows the words.
+  markOutdated(outdated) {
+    if (outdated) this.element.dataset.outdated = say("code_changed");
+    else delete this.element.dataset.outdated;
+  }
+
   // Show what a cell prints while it is still running.
   printer() {
     const soFar = make("pre", { className: "so-far" });
@@ -72,7 +78,8 @@ export class Outputs {
   widget(output, old, kernel) {
     const sameControls = old && same(old.output.spec, output.spec);
     const stays = sameControls && (this.cell.folded || same(old.output.shown, output.shown));
-    const widget = stays ? old : new Widget(output, this.cell, sameControls && old.get("settings"));
+    const settings = sameControls && old.get("settings");
+    const widget = stays ? old : new Widget(output, this.cell, this.widgets.length, settings);
     if (kernel) widget.attach(kernel, output.number);
     this.widgets.push(widget);
     return widget.element;

@@ -9,6 +9,10 @@ export function say(key, blanks = {}) {
   return about.words[key].replace(/\{(\w+)\}/g, (_, name) => blanks[name]);
 }
 
+// A handout's text, with the site's own words in place of those that are for JupyterLab.
+export const reworded = (text) =>
+  (about.rewordings ?? []).reduce((now, [from, to]) => now.replace(from, to), text);
+
 export const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
 
 export function make(tag, properties = {}, ...children) {

@@ -7,8 +7,9 @@ const cells = () =>
   [...document.querySelectorAll("article > .cell")].filter((cell) => cell.offsetHeight);
 
 function place() {
-  const all = cells();
-  const cell = all.findLast((one) => one.getBoundingClientRect().top <= LINE);
+  const cell = cells()
+    .reverse()
+    .find((one) => one.getBoundingClientRect().top <= LINE);
   if (!cell || !scrollY) return "";
   const { top, height } = cell.getBoundingClientRect();
   return `${cell.id}@${((LINE - top) / height).toFixed(3)}`;

@@ -16,8 +16,9 @@ export async function results() {
   const [{ searcher }, index] = await Promise.all([load("search"), unpackJson(about.index)]);
   const search = searcher(...index);
   const show = () => {
-    const found = search(input.value);
-    const tally = found.length ? say("found", { number: found.length }) : say("nothing_found");
+    const { found, hasEveryWord } = search(input.value);
+    const words = hasEveryWord ? "found" : found.length ? "found_in_part" : "nothing_found";
+    const tally = say(words, { number: found.length });
     document.getElementById("tally").textContent = input.value.trim() && tally;
     document.getElementById("results").replaceChildren(...found.slice(0, MOST_SHOWN).map(entry));
     history.replaceState(null, "", `?${new URLSearchParams({ q: input.value })}`);

@@ -7,8 +7,9 @@ const AROUND = 70; // letters shown on each side of a match
 // য় can be typed as one character or as two. Joiners change only how a word is drawn.
 const tidy = (word) => word.normalize("NFC").replace(/[\u200c\u200d]/g, "");
 
-// Returns a function from a query to its results, best first.
-export function searcher(passages, spellings) {
+// Returns a function from a query to what is `found`, best first, and whether that `hasEveryWord`.
+// `synonyms` has the course's word for each phrase that other books use.
+export function searcher(passages, spellings, synonyms) {
   const others = Object.entries(spellings).flatMap(([term, forms]) =>
     forms.map((form) => [tidy(form), term]),
   );
@@ -53,5 +54,14 @@ export function searcher(passages, spellings) {
     (passages[id].code ? 0.3 : 1) * (passages[id].page.startsWith("exercises") ? 0.6 : 1);
   const prefix = (term) => term.length > 1; // so that a word is found with any ending
   const options = { combineWith: "AND", prefix, boost: { heading: 3 }, boostDocument };
-  return (query) => index.search(query, options).map(result);
+  return (query) => {
+    const terms = ` ${tokenize(query).map(termOf).join(" ")} `;
+    const others = Object.entries(synonyms)
+      .filter(([phrase]) => terms.includes(` ${phrase} `))
+      .map(([phrase, word]) => terms.replace(` ${phrase} `, ` ${word} `));
+    const queries = [query, ...others].map((one) => ({ queries: [one], combineWith: "AND" }));
+    const exact = index.search({ queries, combineWith: "OR" }, options);
+    const found = exact.length ? exact : index.search(query, { ...options, combineWith: "OR" });
+    return { found: found.map(result), hasEveryWord: exact.length > 0 };
+  };
 }

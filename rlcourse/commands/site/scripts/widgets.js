@@ -11,17 +11,48 @@ const key = JSON.stringify;
 export class Widget extends EventTarget {
   element = make("div", { className: "widget" });
 
-  // `cell.wake()` runs the cell, which then calls `attach`.
-  constructor(output, cell, settings) {
+  // `cell.wake()` runs the cell, which then calls `attach`. `place` counts the cell's widgets.
+  constructor(output, cell, place, settings) {
     super();
     Object.assign(this, { output, cell, standsAlone: output.spec.needs_python === false });
-    const saved = this.standsAlone && store.read(`widget/${cell.path}`)?.settings;
+    this.path = `widget/${cell.path}${place ? `/${place}` : ""}`;
+    // A question and a painting are work, which is kept. Sliders alone start where the lesson says.
+    this.isPainting = Boolean(output.spec.controls?.some(({ kind }) => kind === "Paint"));
     this.values = {
       spec: output.spec,
       shown: output.shown,
-      settings: saved || settings || output.shown.settings,
+      settings: settings || this.saved() || output.shown.settings,
     };
     this.close = scripts[output.script].render({ model: this, el: this.element });
+    if (!this.standsAlone && key(this.values.settings) !== key(output.shown.settings))
+      this.restore();
+  }
+
+  // Saved settings hold only while the cell's code asks for the same widget.
+  get origin() {
+    return this.isPainting ? key(this.output.shown.settings) : this.cell.record.source;
+  }
+
+  saved() {
+    const record = store.read(this.path);
+    return record?.origin === this.origin && record?.settings;
+  }
+
+  // What is drawn is not for these settings. Hide it, and ask for theirs when it comes into view.
+  restore() {
+    this.element.classList.add("restoring");
+    this.on("change:shown", () => this.element.classList.remove("restoring"));
+    const watcher = new IntersectionObserver((entries) => {
+      if (!entries.some((entry) => entry.isIntersecting)) return;
+      watcher.disconnect();
+      this.answer();
+    });
+    watcher.observe(this.element);
+  }
+
+  isWork(settings) {
+    if (!this.isPainting) return !this.output.spec.controls;
+    return key(settings.layout) !== key(this.output.shown.settings.layout);
   }
 
   get = (name) => this.values[name];
@@ -36,9 +67,11 @@ export class Widget extends EventTarget {
   emit = (name, detail) => this.dispatchEvent(new CustomEvent(name, { detail }));
 
   save_changes() {
-    if (!this.standsAlone) return this.answer();
-    store.write(`widget/${this.cell.path}`, { settings: this.values.settings });
-    this.cell.notebook.refresh();
+    const { settings } = this.values;
+    if (this.isWork(settings)) store.write(this.path, { settings, origin: this.origin });
+    else if (this.saved()) store.write(this.path, {});
+    if (this.standsAlone) this.cell.notebook.refresh();
+    else this.answer();
   }
 
   async send(settings) {

@@ -18,7 +18,7 @@ async function start(files, language) {
     pyodide.unpackArchive(files[name], "zip", { extractDir });
   files = {};
   call = pyodide
-    .pyimport("site_kernel")
+    .pyimport("rlcourse.commands.site.kernel")
     .in_browser(language, (printed) => postMessage({ printed }));
 }
 

@@ -164,7 +164,7 @@ def test_javascript_would_have_no_permission_either(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as server:
         attempts = [
             f"deno.readTextFileSync({path})",
-            "deno.readTextFileSync('index.json')",
+            "deno.readTextFileSync('main.js')",
             f"deno.writeTextFileSync({path}, 'x')",
             "deno.writeTextFileSync('left-for-a-classmate', 'x')",
             f"import(String({secret.as_uri()!r}), {{ with: {{ type: 'json' }} }})",

@@ -1,4 +1,4 @@
-"""The site as version 0.1.0 built it, with JupyterLite. It is built once, from git's history."""
+"""The site as a released version built it. It is built once, from git's history."""
 
 import os
 import shutil
@@ -9,20 +9,19 @@ from tempfile import TemporaryDirectory
 
 from platformdirs import user_cache_path
 
-COMMIT = "c128111"
 ROOT = Path(__file__).parents[2]
 
 
-def released_site():
-    """Its folder. Raises LookupError if this copy of the project lacks that commit."""
-    site = user_cache_path("rlcourse", ensure_exists=True) / f"site-of-{COMMIT}"
+def released_site(commit="c128111"):
+    """Its folder; by default, 0.1.0's. Raises LookupError if this copy lacks that commit."""
+    site = user_cache_path("rlcourse", ensure_exists=True) / f"site-of-{commit}"
     if site.exists():
         return site
     with TemporaryDirectory(dir=site.parent) as scratch:
         archive, source = Path(scratch, "source.tar"), Path(scratch, "source")
-        git = ["git", "archive", "--output", archive, COMMIT]
+        git = ["git", "archive", "--output", archive, commit]
         if not shutil.which("git") or subprocess.run(git, cwd=ROOT).returncode:
-            raise LookupError(f"git's history here lacks {COMMIT}. Try: git fetch --unshallow")
+            raise LookupError(f"git's history here lacks {commit}. Try: git fetch --unshallow")
         shutil.unpack_archive(archive, source)
         # That version has other dependencies, so uv gives it an environment of its own.
         uv = [sys.executable, "-m", "uv", "run", "-q", "--no-dev", "--extra=site"]

@@ -118,7 +118,7 @@ def test_no_solution_is_anywhere_in_the_site(site):
     packs = {
         name: b"".join((site / a).read_bytes() for a, _ in pack) for name, pack in python(site)
     }
-    assert b"def value_iteration" in gzip.decompress(packs["rlcourse.zip"])
+    assert b"def value_iteration" in gzip.decompress(packs["rlcourse"])
     files = {path.name: path.read_bytes() for path in site.rglob("*") if path.is_file()}
     pages = {str(path): path.read_bytes() for path in site.rglob("*.html")}
     whole = {name: data for name, data in files.items() if name.rpartition("-")[0] not in packs}

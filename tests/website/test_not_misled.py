@@ -121,6 +121,7 @@ def test_a_homework_follows_its_id_and_is_one_entry_however_often_it_is_carried(
 
     essay = student.cell(page.locator(".cell:has(.prose)").get_attribute("id"))
     essay.locator(".cm-line").first.tap()
+    expect(essay.locator(".cm-focused")).to_be_visible()
     page.keyboard.type("Because.")
     student.expect_code(essay, "Because.")
     student.add_below(who, "extra = 1")

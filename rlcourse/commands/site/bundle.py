@@ -24,6 +24,7 @@ class Bundle:
         shutil.copytree(Path(__file__).with_name("scripts"), work)
         for path in (*ASSETS.glob("*.*"), *FONTS.glob("*.woff2")):
             shutil.copy(path, work)
+        shutil.copy(PACKAGE / "commands/pyodide/load.js", work)
         (work / "widget-scripts.js").write_text(_widget_scripts(), encoding="utf-8")
         unseen = TEMPLATES.get_template("unseen.html").render(words=entry("site"))
         (work / "unseen.html").write_text(unseen, encoding="utf-8")

@@ -9,6 +9,7 @@ import inspect
 import io
 import json
 import linecache
+import random
 import re
 import sys
 import traceback
@@ -19,12 +20,16 @@ from pprint import pformat
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+
 import rlcourse
-from rlcourse.checks import CheckFailed
+from rlcourse import bank, messages
+from rlcourse.checks import CheckFailed, examine
+from rlcourse.commands.pyodide import allow_gymnasium
 from rlcourse.commands.site.checksum import checksum
 from rlcourse.error_advice import advice, note_outcome
 from rlcourse.explorers import Widget
-from rlcourse.messages import say
+from rlcourse.messages import LANGUAGES, entry, say
 from rlcourse.plots import Picture
 
 MOST_PRINTED = 20_000  # characters, for one cell
@@ -73,6 +78,14 @@ class Kernel:
     def can_undo(self, cells: list[str]) -> bool:
         """Did these cells' latest runs only give names values, and change no value in place?"""
         return not any(self.irreversible[cell] for cell in cells)
+
+    def prepare(self, kind: str, name: str) -> None:
+        """Load an "exercise" or a "drill" and check it once, unseen, so that its check is quick."""
+        if kind == "drill":
+            rlcourse.drill(name)
+        elif name in bank.files():
+            exercise = bank.find(name)
+            examine(exercise, exercise.reference if exercise.cases else exercise.reference())
 
     def hints(self, exercise: str) -> list[str]:
         """What `rl.hint` prints, as paragraphs that the page can wrap to its own width."""
@@ -190,12 +203,22 @@ def _without_menus(text: str) -> str:
     return text.replace(say("notebook.undefined"), say("site.undefined"))
 
 
+def warm_up() -> None:
+    """Load all that nearly every page needs. The browser then keeps a snapshot of the memory."""
+    allow_gymnasium()
+    for name in rlcourse.__all__:
+        getattr(rlcourse, name)
+    for path in Path(messages.__file__).parent.glob("*.toml"):
+        entry(path.stem)
+    world = rlcourse.gridworld()
+    rlcourse.draw(world, rlcourse.solve(world, 0.9).values)
+    Kernel(LANGUAGES[0]).prepare("exercise", next(iter(bank.files())))
+
+
 def in_browser(language: str, on_print: Callable[[str], object]) -> Callable[[str, str], str]:
     """Start the kernel of a page, and return its `call`."""
-    # Gymnasium imports this for one annotation, and a browser, having no processes, lacks it.
-    locks: Any = ModuleType("multiprocessing.synchronize")
-    locks.Semaphore = object
-    sys.modules[locks.__name__] = locks
+    random.seed()  # or every Python from one snapshot would draw the same numbers
+    np.random.seed()
     kernel = Kernel(language, on_print)
     sys.modules["__main__"] = kernel.module
     return kernel.call

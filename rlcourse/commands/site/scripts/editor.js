@@ -16,7 +16,7 @@ import {
   syntaxHighlighting,
 } from "@codemirror/language";
 import { Annotation, EditorState, Transaction } from "@codemirror/state";
-import { Decoration, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
 const SYMBOLS = [...'()[]:=+-*/_.,<>"#'];
@@ -86,7 +86,10 @@ export function editor({ source, prompt, prose, words, onEdit, onRun }) {
     doc: source,
     extensions: [
       prose ? [] : forCode,
-      prompt ? placeholder(prompt) : [],
+      // site.css draws it. CodeMirror's own placeholder is an element, which can take the tap.
+      EditorView.contentAttributes.compute(["doc"], ({ doc }) =>
+        prompt && !doc.length ? { "aria-placeholder": prompt } : {},
+      ),
       EditorView.lineWrapping,
       history(),
       indentUnit.of("    "),

@@ -108,7 +108,7 @@ export async function inTurn(pieces, work, onProgress) {
 export const downloadAll = (pieces, { onProgress, ...options } = {}) =>
   inTurn(pieces, (piece, onBytes) => download(piece, { ...options, onBytes }), onProgress);
 
-export const joined = (blobs) =>
+const joined = (blobs) =>
   new Response(new Blob(blobs).stream().pipeThrough(new DecompressionStream("gzip")));
 
 export const unpackJson = async (pack) => joined(await downloadAll(pack)).json();

@@ -2,7 +2,7 @@
 import { Cell } from "./cell.js";
 import { handingIn } from "./handing-in.js";
 import { make } from "./page.js";
-import { checksumAfter } from "./running.js";
+import { checksumAfter, startAhead } from "./running.js";
 import * as store from "./store.js";
 
 export const MOST_ANCHORS = 8;
@@ -30,6 +30,15 @@ export class Notebook {
     this.arrange();
     store.onChange(() => this.refresh());
     if (live.length) article.append(handingIn(this));
+    if (this.top) startAhead(this.questions());
+  }
+
+  // The page's exercises and drills, each as [its kind, its name].
+  questions() {
+    return this.given.flatMap(({ check, data: { metadata } }) => {
+      if (check) return [["exercise", metadata.nbgrader.grade_id]];
+      return metadata.rlcourse?.drill ? [["drill", metadata.rlcourse.drill]] : [];
+    });
   }
 
   // The first run of code after a prediction prints its answer, so it waits for the reader's.

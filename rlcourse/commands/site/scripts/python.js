@@ -1,10 +1,16 @@
 // Fetch Python, start it in a worker, call it and stop it. kernel.py has the methods to call.
-import { downloadAll, joined, missing, scriptAddress, sizeOf } from "./network.js";
-import { about, button, make, megabytes, progressBar, say } from "./page.js";
+import CRC32 from "crc-32";
+import { downloadAll, missing, scriptAddress, sizeOf } from "./network.js";
+import { about, button, make, megabytes, progressBar, say, storageName } from "./page.js";
 import * as store from "./store.js";
 
 export const SMALL = 1e6; // bytes that are fetched without asking, such as a correction to the package
 export const pieces = Object.values(about.python).flat();
+
+const edition = CRC32.str(`${pieces} ${about.packs.worker}`) >>> 0;
+
+// Can Python start with nothing downloaded?
+export const isKept = async () => !(await missing([...pieces, ...about.packs.worker])).length;
 
 let accept;
 const accepted = new Promise((resolve) => (accept = resolve));
@@ -27,15 +33,14 @@ export async function start(tell, signal) {
   const blobs = await downloadAll(pieces, { onProgress, signal });
   if (!store.read("python")) store.write("python", {});
   tell(say("starting"));
-  const files = {};
-  for (const [name, pack] of Object.entries(about.python)) {
-    files[name] = await joined(blobs.splice(0, pack.length)).arrayBuffer();
-  }
+  const packs = {};
+  for (const [name, pack] of Object.entries(about.python))
+    packs[name] = new Blob(blobs.splice(0, pack.length));
   const script = await scriptAddress("worker", { signal });
   signal.throwIfAborted();
   running = new Python(script);
   await running
-    .call("start", files, about.language)
+    .call("start", packs, `${storageName} snapshot`, edition, about.language)
     .catch((error) => Promise.reject((stop(), error)));
   return running;
 }

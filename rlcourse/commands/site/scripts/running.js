@@ -12,6 +12,17 @@ export function stop() {
   stopper.abort(atWork);
   stopper = new AbortController();
   python.stop();
+  startAhead();
+}
+
+// Start Python before it is asked for, if it is on the device, and have it get ready for the page's
+// `questions`, one at a time. None of the page's code runs. A failure will show when it matters.
+export async function startAhead(questions = []) {
+  if (!canRunPython || !(await python.isKept())) return;
+  const { signal } = stopper;
+  const inTurn = (job) => (queue = queue.then(() => signal.aborted || job()).catch(() => {}));
+  await inTurn(() => python.start(() => {}, signal));
+  for (const question of questions) await inTurn(() => python.running?.call("prepare", ...question));
 }
 
 // Have the next run start from the top in a new Python, where nothing that was run has left a trace.

@@ -1,25 +1,35 @@
 // Python, in a worker, so that the page still answers while it runs. python.js talks to this.
 import { loadPyodide } from "pyodide";
+import { loadPython } from "./load.js";
+import { Snapshot, unzipped } from "./snapshot.js";
 
+const KERNEL = "rlcourse.commands.site.kernel";
 let call;
 
-async function start(files, language) {
-  // Pyodide fetches its own parts. They are already here, unpacked.
-  const headers = { "Content-Type": "application/wasm" };
-  self.fetch = async (address) =>
-    new Response(files[String(address).split("/").pop()], { headers });
+// `packs` has a gzip file for each name in python.py.
+async function start(packs, cacheName, edition, language) {
+  const snapshot = new Snapshot(cacheName, edition);
+  const unpack = async ([name, blob]) => [name, await unzipped(blob.stream())];
+  const [memory, ...unpacked] = await Promise.all([
+    snapshot.read(),
+    ...Object.entries(packs).map(unpack),
+  ]);
+  const files = Object.fromEntries(unpacked);
   const script = new Blob([files["pyodide.asm.mjs"]], { type: "text/javascript" });
-  const pyodide = await loadPyodide({
-    indexURL: `${location.origin}/`,
-    createPyodideModule: (await import(URL.createObjectURL(script))).default,
-  });
-  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
-  for (const name of ["libraries.zip", "rlcourse.zip"])
-    pyodide.unpackArchive(files[name], "zip", { extractDir });
-  files = {};
-  call = pyodide
-    .pyimport("rlcourse.commands.site.kernel")
-    .in_browser(language, (printed) => postMessage({ printed }));
+  const parts = {
+    loadPyodide,
+    createModule: (await import(URL.createObjectURL(script))).default,
+    read: (name) => files[name],
+    archives: [files.libraries, files.rlcourse],
+  };
+  const options = { indexURL: `${location.origin}/`, _loadSnapshot: memory, _makeSnapshot: !memory };
+  const pyodide = await loadPython(parts, options);
+  if (!memory) {
+    pyodide.runPython(`import ${KERNEL} as kernel; kernel.warm_up()`);
+    snapshot.write(pyodide.makeMemorySnapshot());
+  }
+  delete files["pyodide.asm.wasm"];
+  call = pyodide.pyimport(KERNEL).in_browser(language, (printed) => postMessage({ printed }));
 }
 
 self.onmessage = async ({ data: { id, method, args } }) => {

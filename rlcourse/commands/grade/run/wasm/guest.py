@@ -3,12 +3,12 @@
 import asyncio
 import os
 import selectors
-import sys
 import time
 from collections.abc import Callable
 from importlib import import_module
-from types import ModuleType
 from typing import Any
+
+from rlcourse.commands.pyodide import allow_gymnasium
 
 SCRATCH = "/home/pyodide"
 FOLDERS = (SCRATCH, "/lib/python3.14/site-packages", "/lib/python314.zip")
@@ -21,10 +21,7 @@ _PRELOADED = ("explorers", "plots")
 
 def warm_up() -> None:
     """Load all that goes into the snapshot."""
-    # Gymnasium imports this for one annotation, and Pyodide, having no processes, lacks it.
-    locks: Any = ModuleType("multiprocessing.synchronize")
-    locks.Semaphore = object
-    sys.modules[locks.__name__] = locks
+    allow_gymnasium()
     for name in ("gymnasium", *(f"rlcourse.{name}" for name in _PRELOADED)):
         import_module(name)
     from rlcourse.commands.grade.run import kernel

@@ -5,7 +5,6 @@ imported. Every notebook gets a new process, restored from that snapshot. The fo
 exercise, and is built again when this package changes.
 """
 
-import json
 import os
 import re
 import shutil
@@ -27,6 +26,7 @@ from tqdm import tqdm
 
 from rlcourse.commands.grade.run.readable import PACKAGE
 from rlcourse.commands.grade.run.wasm.download import download, pins
+from rlcourse.commands.pyodide import archive
 
 KEPT_DAYS = 1
 """A runtime of another version of the package is deleted once it has been unused for this long."""
@@ -37,7 +37,9 @@ _PYODIDE = re.compile(r"package/(pyodide(\.mjs|\.asm\..*|-lock\.json)|python_std
 _UNUSED = re.compile(
     r"(^|/)(tests|__pycache__)/|\.(pyi|pxd|a|h|png)$|_tests\.cpython|/f2py/|-info/"
 )
-_WITHHELD = re.compile(r"rlcourse/(bank|checks/bank|commands/(?!grade/run/|(grade/)?__init__))")
+_WITHHELD = re.compile(
+    r"rlcourse/(bank|checks/bank|commands/(?!grade/run/|pyodide/|(grade/)?__init__))"
+)
 _FLAGS = (
     *("--no-prompt", "--no-config", "--no-lock", "--no-npm", "--no-remote", "--no-code-cache"),
     "--allow-read=.",
@@ -101,6 +103,7 @@ def _package_files() -> Iterator[tuple[str, bytes]]:
 
 def _build(folder: Path, downloads: list[Path]) -> None:
     shutil.copy(Path(__file__).with_name("main.js"), folder)
+    shutil.copy(PACKAGE / "commands/pyodide/load.js", folder)
     packages = dict(_package_files())
     for path in downloads:
         for name, content in _members(path):
@@ -112,7 +115,7 @@ def _build(folder: Path, downloads: list[Path]) -> None:
                 (folder / name.removeprefix("package/")).write_bytes(content)
             elif path.suffix == ".whl" and not _UNUSED.search(name):
                 packages[name] = content
-    _write_packages(folder, packages)
+    (folder / "packages.bin").write_bytes(archive(packages.items()))
     built = subprocess.run(
         command(folder, "build", write=True),
         cwd=folder,
@@ -134,17 +137,7 @@ def _members(path: Path) -> Iterator[tuple[str, bytes]]:
         with ZipFile(path) as wheel:
             yield from ((n, wheel.read(n)) for n in wheel.namelist() if not n.endswith("/"))
     else:
-        with tarfile.open(path) as archive:
-            for member in archive:
-                if file := archive.extractfile(member):
+        with tarfile.open(path) as tar:
+            for member in tar:
+                if file := tar.extractfile(member):
                     yield member.name, file.read()
-
-
-def _write_packages(folder: Path, packages: dict[str, bytes]) -> None:
-    """Join the files into one, with an index. Unzipping them at each start would take longer."""
-    index = []
-    with (folder / "packages.bin").open("wb") as joined:
-        for name, content in packages.items():
-            index.append([name, joined.tell(), joined.tell() + len(content)])
-            joined.write(content)
-    (folder / "index.json").write_text(json.dumps(index), encoding="utf-8")

@@ -165,7 +165,9 @@ def test_a_drill_and_a_painting_survive_the_language_switch(student):
     expect(drill.locator("input").first).to_have_value("12345")
 
     cell = student.open("notebooks/playground").cell(having="toy = ")
-    cell.locator(".cells").tap(position={"x": 5, "y": 5})
+    cell.locator(".cells").scroll_into_view_if_needed()
+    box = cell.locator(".cells").bounding_box()
+    page.touchscreen.tap(box["x"] + 5, box["y"] + 5)
     student.wait_for_python(cell)
     cell = student.open("notebooks/playground", "bn").cell(having="toy = ")
     reader = student.add_below(cell, "print(toy.map[:6])")

@@ -78,8 +78,9 @@ export class Outputs {
   widget(output, old, kernel) {
     const sameControls = old && same(old.output.spec, output.spec);
     const stays = sameControls && (this.cell.folded || same(old.output.shown, output.shown));
-    const settings = sameControls && old.get("settings");
-    const widget = stays ? old : new Widget(output, this.cell, this.widgets.length, settings);
+    const widget = stays
+      ? old
+      : new Widget(output, this.cell, this.widgets.length, sameControls ? old : undefined);
     if (kernel) widget.attach(kernel, output.number);
     this.widgets.push(widget);
     return widget.element;

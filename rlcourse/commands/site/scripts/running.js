@@ -18,7 +18,7 @@ export function stop() {
 // Start Python before it is asked for, if it is on the device, and have it get ready for the page's
 // `questions`, one at a time. None of the page's code runs. A failure will show when it matters.
 export async function startAhead(questions = []) {
-  if (!canRunPython || !(await python.isKept())) return;
+  if (!canRunPython || document.hidden || !(await python.isKept())) return;
   const { signal } = stopper;
   const inTurn = (job) => (queue = queue.then(() => signal.aborted || job()).catch(() => {}));
   await inTurn(() => python.start(() => {}, signal));

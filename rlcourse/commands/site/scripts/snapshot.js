@@ -17,15 +17,20 @@ export class Snapshot {
     }
   }
 
-  async write(bytes) {
+  // `take()` returns the bytes, and is called at once.
+  async write(take) {
     try {
-      const zipped = inSlices(bytes).pipeThrough(new CompressionStream("gzip"));
+      const zipped = inSlices(take()).pipeThrough(new CompressionStream("gzip"));
       const blob = await new Response(zipped).blob();
-      await caches.delete(this.cacheName); // that of an earlier edition
+      await this.drop(); // that of an earlier edition
       await (await caches.open(this.cacheName)).put(this.address, new Response(blob));
     } catch {
       // There is no room, or no cache.
     }
+  }
+
+  async drop() {
+    await self.caches?.delete(this.cacheName);
   }
 }
 

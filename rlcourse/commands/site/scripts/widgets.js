@@ -12,25 +12,24 @@ export class Widget extends EventTarget {
   element = make("div", { className: "widget" });
 
   // `cell.wake()` runs the cell, which then calls `attach`. `place` counts the cell's widgets.
-  constructor(output, cell, place, settings) {
+  // `old` is the widget with the same controls that this one replaces, if any.
+  constructor(output, cell, place, old) {
     super();
     Object.assign(this, { output, cell, standsAlone: output.spec.needs_python === false });
     this.path = `widget/${cell.path}${place ? `/${place}` : ""}`;
     // A question and a painting are work, which is kept. Sliders alone start where the lesson says.
     this.isPainting = Boolean(output.spec.controls?.some(({ kind }) => kind === "Paint"));
+    // Earlier settings hold only while the cell's code asks for the same widget.
+    this.origin = this.isPainting ? key(output.shown.settings) : cell.record.source;
+    const carried = old?.origin === this.origin && old?.get("settings");
     this.values = {
       spec: output.spec,
       shown: output.shown,
-      settings: settings || this.saved() || output.shown.settings,
+      settings: carried || this.saved() || output.shown.settings,
     };
     this.close = scripts[output.script].render({ model: this, el: this.element });
     if (!this.standsAlone && key(this.values.settings) !== key(output.shown.settings))
       this.restore();
-  }
-
-  // Saved settings hold only while the cell's code asks for the same widget.
-  get origin() {
-    return this.isPainting ? key(this.output.shown.settings) : this.cell.record.source;
   }
 
   saved() {

@@ -6,6 +6,9 @@ import { Snapshot, unzipped } from "./snapshot.js";
 const KERNEL = "rlcourse.commands.site.kernel";
 let call;
 
+// Pyodide holds on to what it started from, for which a phone has no memory to spare.
+const free = ({ buffer }) => void structuredClone(buffer, { transfer: [buffer] });
+
 // `packs` has a gzip file for each name in python.py.
 async function start(packs, cacheName, edition, language) {
   const snapshot = new Snapshot(cacheName, edition);
@@ -23,12 +26,15 @@ async function start(packs, cacheName, edition, language) {
     archives: [files.libraries, files.rlcourse],
   };
   const options = { indexURL: `${location.origin}/`, _loadSnapshot: memory, _makeSnapshot: !memory };
-  const pyodide = await loadPython(parts, options);
+  const pyodide = await loadPython(parts, options).catch(async (error) => {
+    await snapshot.drop(); // in case that was the cause
+    throw error;
+  });
   if (!memory) {
     pyodide.runPython(`import ${KERNEL} as kernel; kernel.warm_up()`);
-    snapshot.write(pyodide.makeMemorySnapshot());
+    snapshot.write(() => pyodide.makeMemorySnapshot());
   }
-  delete files["pyodide.asm.wasm"];
+  [memory, files["pyodide.asm.wasm"]].filter(Boolean).forEach(free);
   call = pyodide.pyimport(KERNEL).in_browser(language, (printed) => postMessage({ printed }));
 }
 

@@ -105,8 +105,13 @@ def _parser() -> argparse.ArgumentParser:
     decide.add_argument("--undo", type=int, metavar="STEP", help="Undo one of them.")
     decide.set_defaults(run=_decide)
 
-    review = commands.add_parser("review", help="Set marks and write comments, in a browser.")
-    review.add_argument("out", type=Path, metavar="DIR", help="The folder of results.")
+    review = commands.add_parser("review", help="Grade, mark and send back a week, in a browser.")
+    review.add_argument("out", type=Path, metavar="DIR", help="For the results. It may be new.")
+    review.add_argument("--port", type=int, default=0, metavar="N", help="Its port (any free one).")
+    review.add_argument("--no-launch", action="store_true", help="Only print the link.")
+    for name in "--sandbox", "--jobs", "--timeout":
+        review.add_argument(name, help="As for grade.")
+    review.add_argument("--unconfined", action="store_true", help="As for grade.")
     review.set_defaults(run=_review)
 
     paper = commands.add_parser("paper", help="Write versions of an exam from drills, to print.")
@@ -224,13 +229,12 @@ def _decide(options: argparse.Namespace) -> int:
 
 
 def _review(options: argparse.Namespace) -> int:
-    from rlcourse.commands.grade.batch import grade
-    from rlcourse.commands.grade.results.formgrader import open_formgrader
+    from rlcourse.commands.review.server import review
 
-    grade([], options.out)
-    print("Press Ctrl+C here when you have finished. The results are then updated.", flush=True)
-    open_formgrader(options.out)
-    print(grade([], options.out).summary(options.out))
+    given = {name: getattr(options, name) for name in ("sandbox", "jobs", "timeout")}
+    for_grade = [f"--{name}={value}" for name, value in given.items() if value]
+    for_grade += ["--unconfined"] if options.unconfined else []
+    review(options.out, for_grade, options.port, launch=not options.no_launch)
     return 0
 
 

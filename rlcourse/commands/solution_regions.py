@@ -1,7 +1,7 @@
 """The parts of a cell that students must not see, marked as nbgrader marks them."""
 
 import re
-from textwrap import indent
+from textwrap import dedent, indent
 
 _KINDS = "SOLUTION|HIDDEN +TESTS?|MARK +SCHEME"
 # In capitals it may stand anywhere. Otherwise it must start its line, or it might be prose.
@@ -19,6 +19,21 @@ def defines(name: str, text: str) -> bool:
 
 def has_region(source: str) -> bool:
     return any(_BEGIN.match(line) for line in source.splitlines())
+
+
+def regions_in(source: str) -> list[str]:
+    """The text inside each of the cell's regions."""
+    regions: list[list[str]] = []
+    inside = False
+    for line in source.split("\n"):
+        if _BEGIN.match(line):
+            regions.append([])
+            inside = not _END.match(line)
+        elif _END.match(line):
+            inside = False
+        elif inside:
+            regions[-1].append(line)
+    return [dedent("\n".join(lines)) for lines in regions]
 
 
 def without_regions(source: str, stub: str = "") -> str:

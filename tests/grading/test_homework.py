@@ -285,10 +285,6 @@ def test_ids_are_held_to_a_roster_of_addresses_and_essays_come_first(tmp_path, c
     assert "rest on this id, and still count: 2" in rows["Omar_2"]["note"]
     assert "Omar_2 typed it too" in rows["Mita_1"]["note"]
     assert "Written answers to mark before you upload: 3" in capsys.readouterr().out
-    shown = File(course.out / "autograded/Jo_3/hw/hw.ipynb").cells
-    roles = [cell["metadata"]["nbgrader"]["grade_id"] for cell in shown if cell["metadata"]]
-    assert roles == ["w", "one_q_value", "check-one_q_value"]
-    assert [c["source"] for c in shown if "student_id =" in c["source"]] == ["student_id = 'jo'"]
 
 
 @linux
@@ -446,6 +442,6 @@ def test_a_homework_from_the_manual_to_the_upload_files(tmp_path):
     lost["Urmi"] += points["one_q_value"] + points["two_sweeps"]
     imported = moodle_imports(*course.upload("hw1"), most=most)
     assert {n: imported[numbers[n]][0] for n in NAMES} == {n: most - lost[n] for n in NAMES}
-    assert "Mita thinks that <b>later</b>" in imported[numbers["Mita"]][2]
+    assert "Mita thinks that later counts" in imported[numbers["Mita"]][2]
     assert "Name the danger too." in imported[numbers["Mita"]][2]
     assert "rl.ask" not in json.dumps(list(imported.values()))

@@ -267,7 +267,7 @@ def test_a_new_week_touches_nothing_of_the_last_and_a_rerun_adds_nothing(course,
     course.grade("3.zip", moodle(Mita_201=TEN_3))
     assert "wave_arrival" in (course.out / "report.html").read_text("utf-8")
     assert before == {path: path.stat().st_mtime_ns for path in before}
-    assert len(before) == 7
+    assert len(before) == 4
 
     def entries():
         with closing(sqlite3.connect(course.out / ".rlcourse/ledger.db")) as ledger:
@@ -314,10 +314,10 @@ def test_the_report_ranks_by_marks_lost_and_leads_to_students_and_code(course):
     course.set("Ria_4", Q, 2, "Too <long>.")
     course.grade()
     report = words((course.out / "report.html").read_text("utf-8"))
-    costly = report.index("Marks lost: 3. Students: 1, in q_value Omar_3 lost 3")
-    assert costly < report.index("Marks lost: 2. Students: 2, in wave_arrival Al_1 lost 1 Mita_2")
+    costly = report.index("Marks lost: 3. Students: 1 · q_value Omar_3 lost 3")
+    assert costly < report.index("Marks lost: 2. Students: 2 · wave_arrival Al_1 lost 1 Mita_2")
     assert "q_value : 60% have full marks" in report
     assert "Lost marks: 2 Omar_3 lost 3 Ria_4 lost 1" in report
     assert "Ria_4 , q_value : 2 of 3 (the check gave 3). “Too <long>.”" in report
-    assert "Mita_2 9 9 Omar_3 7 7 Ria_4 9 9 ✎" in report
+    assert "Mita_2 9 / 10 9 Omar_3 7 / 10 7 Ria_4 9 / 10 9 ✎" in report
     assert "The code exit('<b>')" in report

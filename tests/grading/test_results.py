@@ -7,7 +7,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import nbformat
 import pytest
 from grading.classroom import (
     FILE,
@@ -25,9 +24,6 @@ from grading.classroom import (
 )
 from grading.term import Course
 from nbgrader.api import Gradebook
-from nbgrader.apps import NbGraderAPI
-from nbgrader.coursedir import CourseDirectory
-from traitlets.config import Config
 
 from rlcourse.bank.shared.backup_mistakes import GAMMA_ON_REWARD
 from rlcourse.cli import main
@@ -117,21 +113,9 @@ def test_names_and_output_stay_text(out):
 
 def test_stock_nbgrader_reads_the_results(out, tmp_path):
     copy = shutil.copytree(out, tmp_path / "copy")
-    for path in copy.glob("autograded/*/*/*.ipynb"):
-        nbformat.validate(nbformat.read(path, 4))
     nbgrader("export", "--to", "export.csv", cwd=copy)
     scores = {row["student_id"]: row["score"] for row in table(copy / "export.csv")}
     assert (len(scores), scores["beside"], scores["two"]) == (11, "10.0", "9.0")
-    nbgrader("generate_feedback", NAME, "--force", "--student", "two", cwd=copy)
-    assert "Score: 9.0 / 10.0" in feedback(copy, "two")
-
-
-def test_formgrader_lists_the_assignment(out):
-    course = CourseDirectory(root=str(out))
-    (assignment,) = NbGraderAPI(
-        course, config=Config(Exchange={"root": str(out / "none")})
-    ).get_assignments()
-    assert (assignment["name"], assignment["max_score"]) == (NAME, 10)
 
 
 def test_a_rerun_takes_new_files_and_keeps_the_instructors_marks(tmp_path, monkeypatch):

@@ -142,13 +142,13 @@ def grade(
 
 
 @contextmanager
-def opened(ledger: Ledger) -> Iterator[Ledger]:
+def opened(ledger: Ledger, wait: bool = True) -> Iterator[Ledger]:
     """Lock a ledger, check that it accounts for its folder, and bring it up to date.
 
     An earlier release's folder is converted, and marks that were set in gradebook.db are taken in.
     """
     refuse_if_ledger_is_lost(ledger.out)
-    with ledger.locked():
+    with ledger.locked(wait):
         refuse_if_ledger_is_older(ledger)
         with gradebook(ledger.out) as book:
             from_0_1(ledger, book)

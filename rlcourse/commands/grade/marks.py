@@ -21,6 +21,8 @@ class Mark:
     """The code cell that holds the answer, counted from 0."""
     mistakes: dict[str, str] = field(default_factory=dict)
     """The key of each mistake that was named, with its words in English."""
+    cells: tuple[int, ...] = ()
+    """For a written answer, the places of its cells among all of the notebook's."""
 
 
 class CellError(NamedTuple):

@@ -32,6 +32,8 @@ class Answer:
     extra: float | None = None
     comment: str | None = None
     items: list[RubricItem] = field(default_factory=list)
+    typed: float | None = None
+    """The score that was typed, if one was."""
     stale: bool = False
     """Whether an earlier release carried the score over from work that has been replaced."""
     seen: int = 0
@@ -107,10 +109,11 @@ class HandMarks:
         answer.extra, answer.comment = given.get("extra"), given.get("comment")
         answer.items = [self.rubric[i] for i in given.get("items", ()) if i in self.rubric]
         if "score" in values:
-            answer.by_hand, answer.stale = given["score"], values["score"].stale
+            answer.by_hand = answer.typed = given["score"]
+            answer.stale = values["score"].stale
             was_worth = self._points_at(values["score"].number, assignment, question)
         elif answer.items:
-            answer.by_hand = _rubric_score(answer.items, question)
+            answer.by_hand = rubric_score(answer.items, question)
             edited = max(self._edited[item.id] for item in answer.items)
             answer.scored = max(answer.scored, edited)
             was_worth = self._points_at(edited, assignment, question)
@@ -159,7 +162,7 @@ def _mark(work: Work, question: Question) -> Mark | None:
     return next((mark for mark in work.outcome.marked.marks if mark.id == question.id), None)
 
 
-def _rubric_score(items: list[RubricItem], question: Question) -> float:
+def rubric_score(items: list[RubricItem], question: Question) -> float:
     """The sum of the items' points. Deductions alone are taken from full marks."""
     points = [item.points for item in items]
     return round(sum(points) + (question.points if min(points) < 0 >= max(points) else 0), 6)

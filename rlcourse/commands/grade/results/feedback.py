@@ -1,16 +1,17 @@
-"""What each student gets back: a page, or for Canvas a notebook with the same words."""
+"""What each student gets back: a page, or for Canvas a notebook with the same words.
+
+Of a row's notes, these show only `row.told`. The others may name a classmate.
+"""
 
 import json
-import re
-from functools import cache
-from html import escape
 from typing import Any
-from urllib.parse import quote
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
+from rlcourse.commands.grade.intake.recognise import cells_of
+from rlcourse.commands.grade.marks import Mark
+from rlcourse.commands.grade.results.markup import comment_for_jupyter
+from rlcourse.commands.grade.results.pages import render, signed, templates
 from rlcourse.commands.grade.results.rows import Answer, Row
-from rlcourse.messages import entry, say, speaking
+from rlcourse.messages import speaking
 
 
 def page_path(row: Row) -> str:
@@ -27,19 +28,35 @@ def language_of(row: Row) -> str:
     return row.outcome.version.language if row.outcome.version else "en"
 
 
-def feedback_page(row: Row, template: str = "feedback") -> str:
-    with speaking(language := language_of(row)):
-        return render(template, row=row, language=language, finding=finding)
+def feedback_page(row: Row) -> str:
+    with speaking(language_of(row)):
+        parts = [
+            (answer, finding(answer), remarks(answer), answer.mark and is_prose(row, answer.mark))
+            for answer in _answers(row)
+        ]
+        return render("feedback", row=row, parts=parts)
 
 
 def feedback_notebook(row: Row) -> str:
-    """The page's own HTML, in which all of a student's text is escaped, as one Markdown cell.
-
-    Markdown would take over again at an empty line, so line breaks are written as entities.
-    """
-    html = feedback_page(row, "findings").replace(">\n", ">").strip().replace("\n", "&#10;")
-    cell = {"cell_type": "markdown", "id": "feedback", "metadata": {}}
-    return as_notebook([cell | {"source": f"<div>{html}</div>".replace("$", "&#36;")}])
+    """The page's own HTML as Markdown cells, with the instructor's remarks in cells between."""
+    findings: Any = templates().get_template("findings.html").module
+    with speaking(language_of(row)):
+        sources = [_as_markdown(findings.opening(row))]
+        for answer in _answers(row):
+            sources.append(_as_markdown(findings.heading(answer)))
+            sources += [
+                f"> {f'**{points}** ' if points else ''}{comment_for_jupyter(text)}"
+                for points, text in remarks(answer)
+            ]
+            sources.append(_as_markdown(findings.checked(answer, finding(answer), False)))
+        sources.append(_as_markdown(findings.errors(row)))
+    cells = [
+        {"cell_type": "markdown", "id": f"feedback-{place}", "metadata": {}, "source": source}
+        for place, source in enumerate(filter(None, sources))
+    ]
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    metadata = {"kernelspec": kernel, "language_info": {"name": "python"}}
+    return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
 
 
 def finding(answer: Answer) -> str:
@@ -50,40 +67,25 @@ def finding(answer: Answer) -> str:
     return "" if overruled else answer.mark.text
 
 
-def as_notebook(cells: list[Any]) -> str:
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    metadata = {"kernelspec": kernel, "language_info": {"name": "python"}}
-    return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
+def remarks(answer: Answer) -> list[tuple[str, str]]:
+    """Each rubric item's points and words, and then the comment. A typed score hides the points."""
+    items = [
+        (signed(item.points) if answer.typed is None else "", item.comment) for item in answer.items
+    ]
+    return items + ([("", answer.comment)] if answer.comment else [])
 
 
-def as_plain_markdown(text: str) -> str:
-    """Markdown that shows this text just as it is."""
-    lines = escape(text).replace("$", "&#36;").replace("\n", "&#10;")
-    return f'<pre style="white-space: pre-wrap">{lines}</pre>'
+def is_prose(row: Row, mark: Mark) -> bool:
+    """Is this a written answer that was asked for in a Markdown cell?"""
+    cells = cells_of(row.assignment.handout(language_of(row))) if mark.status == "written" else ()
+    return any(cell.grade_id == mark.id and cell.type == "markdown" for cell in cells)
 
 
-def with_code(text: str) -> str:
-    """Escaped HTML, in which words between backticks are set as code."""
-    return re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text))
+def _answers(row: Row) -> list[Answer]:
+    return [one for one in row.answers if one.mark or one.score is not None or one.comment]
 
 
-def number(value: float | None) -> str:
-    return "" if value is None else f"{value:.10g}"
-
-
-def render(template: str, **values: Any) -> str:
-    return _templates().get_template(f"{template}.html").render(say=say, entry=entry, **values)
-
-
-@cache
-def _templates() -> Environment:
-    loader = PackageLoader("rlcourse.commands.grade.results")
-    pages = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    pages.filters.update(
-        number=number,
-        with_code=with_code,
-        page=page_path,
-        has_page=has_page,
-        urlencode=cache(quote),
-    )
-    return pages
+def _as_markdown(html: str) -> str:
+    """Markdown would take over again at an empty line, so line breaks are written as entities."""
+    line = str(html).replace(">\n", ">").strip().replace("\n", "&#10;").replace("$", "&#36;")
+    return line and f"<div>{line}</div>"

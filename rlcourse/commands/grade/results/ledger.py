@@ -72,6 +72,10 @@ class Undo:
     step: int
 
 
+class Busy(Exception):
+    """Another command is using the folder."""
+
+
 @dataclass
 class Record:
     """An entry as it is stored."""
@@ -170,12 +174,15 @@ class Ledger:
         return zlib.decompress(found[0]) if found else None
 
     @contextmanager
-    def locked(self) -> Iterator["Ledger"]:
-        """Wait for any other user of the folder, and read what they added. Commit on leaving."""
+    def locked(self, wait: bool = True) -> Iterator["Ledger"]:
+        """Wait for any other user of the folder, and read what they added. Commit on leaving.
+
+        With `wait=False`, raise Busy in place of waiting.
+        """
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with self._threads, closing(sqlite3.connect(self.path, timeout=0.5)) as self._database:
             try:
-                self._lock()
+                self._lock(wait)
                 self._make_tables()
                 self._read_new()
             except sqlite3.DatabaseError as error:
@@ -191,7 +198,7 @@ class Ledger:
                 if self._step:
                     self._forget_from(self._step)
 
-    def _lock(self) -> None:
+    def _lock(self, wait: bool) -> None:
         """SQLite holds this lock until the database is closed, or its process ends."""
         told = False
         while True:
@@ -200,6 +207,8 @@ class Ledger:
             except sqlite3.OperationalError as error:
                 if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                     raise
+                if not wait:
+                    raise Busy from None
                 if not told:
                     print(f"Waiting for another command that is using {self.out}.", file=sys.stderr)
                 told = True

@@ -1,12 +1,17 @@
 """The class report. Every count on it is a list of rows, so that it can lead to the students."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from math import floor
 from statistics import mean, median
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
-from rlcourse.commands.grade.results.feedback import render
+from rlcourse.commands.grade.results.feedback import has_page, page_path
+from rlcourse.commands.grade.results.pages import render
+from rlcourse.commands.grade.results.people import Person
 from rlcourse.commands.grade.results.rows import Answer, Row, Term, total
+from rlcourse.messages import say, speaking
 
 MAX_BARS = 20
 
@@ -18,6 +23,16 @@ class Loss(NamedTuple):
     marks: float
 
 
+class Standing(NamedTuple):
+    """One person's term so far."""
+
+    person: Person
+    rows: dict[str, Row]
+    total: float | None
+    most: float
+    """What the assignments that they were set are worth, less any that they are excused from."""
+
+
 def report_page(term: Term, notices: list[str], parts: dict[str, str]) -> str:
     """`parts` has each assignment's `report_part`."""
     flagged = [row for row in term.rows if row.flags]
@@ -25,24 +40,39 @@ def report_page(term: Term, notices: list[str], parts: dict[str, str]) -> str:
     for row in sorted(flagged, key=_lost, reverse=True):
         for status in row.status.split("+"):
             statuses[status].append(row)
-    return render(
-        "report",
-        language="en",
-        notices=notices,
-        flagged=flagged,
-        statuses=sorted(statuses.items(), key=lambda pair: pair[0] in ("late", "missing")),
-        people=[(person, rows, total(rows)) for person, rows in term.by_person().items()],
-        parts=parts,
-    )
+    with speaking("en"):
+        return render(
+            "report",
+            notices=notices,
+            questions=term.questions,
+            flagged=flagged,
+            statuses=sorted(statuses.items(), key=lambda pair: pair[0] in ("late", "missing")),
+            people=students_of(term),
+            names=list(parts),
+            parts=parts,
+            link_to=_link_to,
+        )
 
 
 def report_part(rows: list[Row]) -> str:
     """All that the report says of one assignment."""
-    return render("assignment", summary=_summary(rows))
+    with speaking("en"):
+        return render("assignment", summary=summary_of(rows), link_to=_link_to)
 
 
-def _summary(rows: list[Row]) -> dict[str, Any]:
+def students_of(term: Term) -> list[Standing]:
+    return [standing_of(person, rows) for person, rows in term.by_person().items()]
+
+
+def standing_of(person: Person, rows: dict[str, Row]) -> Standing:
+    most = sum(row.assignment.points for row in rows.values() if not row.excused)
+    return Standing(person, rows, total(rows), most)
+
+
+def summary_of(rows: list[Row]) -> dict[str, Any]:
+    """The figures of one assignment, for assignment.html."""
     assignment = rows[0].assignment
+    counted = [row for row in rows if row.submission and not row.waiting and not row.excused]
     scored = [row for row in rows if row.score is not None]
     scores = [row.score or 0 for row in scored]
     step = max(1, -(-assignment.points // MAX_BARS))
@@ -51,16 +81,24 @@ def _summary(rows: list[Row]) -> dict[str, Any]:
         spread[max(0, min(floor(score / step), len(spread) - 1))].append(Loss(row, _lost(row)))
     return {
         "assignment": assignment,
-        "rows": [row for row in rows if row.submission],
+        "rows": counted,
         "graded": _ranked([Loss(row, _lost(row)) for row in scored]),
         "unscored": [Loss(row, 0) for row in rows if row.score is None],
         "mean": mean(scores) if scores else None,
         "median": median(scores) if scores else None,
         "spread": [(index * step, _ranked(bar)) for index, bar in enumerate(spread)][::-1],
         "tallest": max(map(len, spread)) or 1,
-        "exercises": [_exercise(rows, index) for index in range(len(assignment.questions))],
-        "mistakes": _mistakes(rows),
+        "exercises": [
+            {"question": question, **_exercise(counted, index)}
+            for index, question in enumerate(assignment.questions)
+        ],
+        "lost": sum(_short(answer) for row in counted for answer in row.answers),
+        "causes": _causes(counted),
     }
+
+
+def _link_to(row: Row) -> str:
+    return quote(page_path(row)) if has_page(row) else ""
 
 
 def _exercise(rows: list[Row], index: int) -> dict[str, Any]:
@@ -74,23 +112,22 @@ def _exercise(rows: list[Row], index: int) -> dict[str, Any]:
             groups[kind].append(Loss(row, _short(answer)))
     marked = sum(map(len, groups.values()))
     return {
-        "question": rows[0].assignment.questions[index],
         "rate": 100 * len(groups["passed"]) / marked if marked else None,
         "groups": {kind: _ranked(losses) for kind, losses in groups.items()},
+        "rubric": Counter(item for row in rows for item in row.answers[index].items).most_common(),
     }
 
 
-def _mistakes(rows: list[Row]) -> list[dict[str, Any]]:
-    """The mistakes that were named, with the costliest first."""
+def _causes(rows: list[Row]) -> list[dict[str, Any]]:
+    """Why marks were lost, with the costliest cause first. Each lost mark is charged once."""
     lost: dict[str, dict[int, float]] = defaultdict(lambda: defaultdict(float))
     places: dict[str, dict[str, None]] = defaultdict(dict)
     for index, row in enumerate(rows):
-        for answer in row.answers:
-            if answer.mark and answer.mark.status == "wrong":
-                unknown = f"Wrong in {answer.question.id}, with no mistake that the check knows."
-                for words in answer.mark.mistakes.values() or [unknown]:
-                    lost[words][index] += _short(answer)
-                    places[words][answer.question.id] = None
+        for answer in filter(_short, row.answers):
+            causes = list(_causes_of(answer))
+            for words in causes:
+                lost[words][index] += _short(answer) / len(causes)
+                places[words][answer.question.id] = None
     return [
         {
             "words": words,
@@ -102,8 +139,19 @@ def _mistakes(rows: list[Row]) -> list[dict[str, Any]]:
     ]
 
 
+def _causes_of(answer: Answer) -> Iterator[str]:
+    mark, name = answer.mark, answer.question.id
+    if mark and mark.status == "blank":
+        yield say("report.cause.blank")
+    elif mark and mark.status == "wrong":
+        yield from mark.mistakes.values() or [say("report.cause.unknown", name=name)]
+    else:
+        yield say("report.cause.by_hand", name=name)
+
+
 def _short(answer: Answer) -> float:
-    return max(0, answer.question.points - (answer.score or 0))
+    """The marks that an answer lost. One that is not marked yet has lost none."""
+    return 0 if answer.score is None else max(0, answer.question.points - answer.score)
 
 
 def _lost(row: Row) -> float:

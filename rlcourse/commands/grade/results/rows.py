@@ -42,7 +42,7 @@ __all__ = ["NO_ASSIGNMENT", "Answer", "Row", "Term", "term_of", "total"]
 NO_ASSIGNMENT = Assignment("", (), {})
 """For files that do not show what they were meant for."""
 _PRIVATE = ("ok.replaced", "replaced.elsewhere", "ok.no_time", "undated.worksheet")
-_NEVER_CLEARED = ("missing", "open", "late", "resubmitted", "question", "excused")
+NEVER_CLEARED = ("missing", "open", "late", "resubmitted", "question", "excused")
 _MARKING = {kind.__name__: kind for kind in (HandMark, Rubric, RubricItem, Dismiss, Exported)}
 
 
@@ -421,7 +421,7 @@ def _take_lms_mark(
 def _is_cleared(dated: Dated, row: Row, marks: HandMarks) -> bool:
     """Has the instructor dismissed this flag, or since marked an exercise that it is about?"""
     since, note = dated
-    if note.status in _NEVER_CLEARED or not row.counted:
+    if note.status in NEVER_CLEARED or not row.counted:
         return False
     if any(marks.dismissed.get((key, note.status), 0) > since for key in row.counted.keys):
         return True

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from rlcourse.commands.grade.results.feedback import number
+from rlcourse.commands.grade.results.pages import number
 from rlcourse.commands.grade.results.rows import Term, total
 
 

@@ -18,9 +18,9 @@ from rlcourse.commands.grade.results.feedback import (
     feedback_page,
     has_page,
     language_of,
-    number,
 )
 from rlcourse.commands.grade.results.lms_marks import column_in, lms_key
+from rlcourse.commands.grade.results.pages import number
 from rlcourse.commands.grade.results.people import Person
 from rlcourse.commands.grade.results.rows import Row, Term
 from rlcourse.commands.grade.results.tables import as_csv, as_text

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from rlcourse.commands.grade.intake.downloads import digest
 from rlcourse.commands.grade.results.feedback import feedback_page, has_page, page_path
-from rlcourse.commands.grade.results.formgrader import graded_notebook
 from rlcourse.commands.grade.results.gradebook import Gradebook
 from rlcourse.commands.grade.results.ledger import Exported, Ledger
 from rlcourse.commands.grade.results.report import report_page, report_part
@@ -23,7 +22,7 @@ def write_views(
     for place in book.shown.keys() - rows.keys():
         _remove_pages(out, *place)
         book.remove(place)
-    digests = {place: _made_from(row) for place, row in rows.items()}
+    digests = {place: made_from(row) for place, row in rows.items()}
     changed = {
         place
         for place, row in rows.items()
@@ -33,7 +32,7 @@ def write_views(
     }
     for place, row in rows.items():
         if place in changed or place[1] in graded:
-            _write_pages(row, out, ledger)
+            _write_page(row, out)
             book.write(row, digests[place])
     book.commit()
 
@@ -53,6 +52,21 @@ def write_views(
     return notices
 
 
+def discard_tables(out: Path, assignments: set[str]) -> None:
+    """Delete the tables and the report, and these assignments' uploads, as they are out of date."""
+    tables = [f"{name}{kind}.csv" for name in ("grades", "term") for kind in ("", "-excel")]
+    paths = [out / name for name in (*tables, "report.html")]
+    paths += [path for name in assignments if name for path in _upload_files(out, name)]
+    for path in paths:
+        with suppress(OSError):  # Windows keeps a file that is open, and writing it will say so
+            path.unlink()
+
+
+def _upload_files(out: Path, name: str) -> list[Path]:
+    ours = re.compile(r"grades(-\d+)?\.csv|feedback(-\d+)?\.zip")
+    return [path for path in (out / "upload" / name).glob("*") if ours.fullmatch(path.name)]
+
+
 def _record_export(name: str, found: list[Upload], ledger: Ledger) -> None:
     known = {
         k: g for e in ledger.all(Exported) if e.assignment == name for k, g in e.grades.items()
@@ -63,56 +77,53 @@ def _record_export(name: str, found: list[Upload], ledger: Ledger) -> None:
         ledger.commit()
 
 
-def _made_from(row: Row) -> str:
+def made_from(row: Row) -> str:
+    """A digest of all that the row's page and its grade are made from."""
     key, person = row.submission and row.submission.key, row.person
     by_hand = [
         (a.question.points, a.by_hand, a.extra, a.comment, a.stale, repr(a.items))
         for a in row.answers
     ]
     notes = [(note.key, note.detail, note.about) for note in row.notes]
+    scores = [row.score, row.penalty, row.days_late]
     who = [key, person.student, person.folder, person.name]
-    return digest([*who, row.outcome.run, row.penalty, row.score, by_hand, notes, row.status])
+    return digest([*who, row.outcome.run, scores, by_hand, notes, row.status])
 
 
-def _report_part(rows: list[Row], out: Path, made_from: str, afresh: bool) -> str:
+def _report_part(rows: list[Row], out: Path, source: str, afresh: bool) -> str:
     """An earlier week's part is kept, under a first line that says what it was made from."""
     path = out / ".rlcourse" / "report" / rows[0].assignment.name
     stamp, _, part = (path.read_bytes().decode() if path.exists() else "").partition("\n")
-    if afresh or stamp != made_from:
-        _write(path, f"{made_from}\n{(part := report_part(rows))}")
+    if afresh or stamp != source:
+        _write(path, f"{source}\n{(part := report_part(rows))}")
     return part
 
 
-def _write_pages(row: Row, out: Path, ledger: Ledger) -> None:
-    folder, name, version = row.person.folder, row.assignment.name, row.outcome.version
-    if not row.submission or not has_page(row):
-        _remove_pages(out, folder, name)
+def _write_page(row: Row, out: Path) -> None:
+    _remove_pages(out, row.person.folder, row.assignment.name)
     if has_page(row):
         _write(out / page_path(row), feedback_page(row))
-    if row.submission and name:
-        notebook = graded_notebook(row, ledger.notebook(version.notebook) if version else None)
-        _write(out / "autograded" / folder / name / f"{name}.ipynb", notebook)
-        for counted in out / "source" / name, out / "submitted" / folder / name:
-            counted.mkdir(parents=True, exist_ok=True)  # formgrader counts these folders
 
 
 def _write_uploads(found: list[Upload], out: Path, name: str, pages: list[str]) -> None:
     folder, stamp = out / "upload" / name, out / ".rlcourse" / "uploads" / name
-    made_from = digest([pages, [(upload.grades, list(upload.feedback)) for upload in found]])
+    source = digest([pages, [(upload.grades, list(upload.feedback)) for upload in found]])
     is_there = all((folder / file).exists() for i, one in enumerate(found) for file in one.names(i))
-    if is_there and stamp.exists() and stamp.read_text("utf-8") == made_from:
+    if is_there and stamp.exists() and stamp.read_text("utf-8") == source:
         return
-    for old in folder.glob("*"):
-        if re.fullmatch(r"grades(-\d+)?\.csv|feedback(-\d+)?\.zip", old.name):
-            old.unlink()
+    for old in _upload_files(out, name):
+        old.unlink()
     for index, upload in enumerate(found):
         for file, content in upload.files(index).items():
             _write(folder / file, content)
-    _write(stamp, made_from)
+    _write(stamp, source)
 
 
 def _remove_pages(out: Path, folder: str, assignment: str) -> None:
-    """Only what this command writes is removed. A folder stays if anything else is in it."""
+    """Only what this command writes is removed. A folder stays if anything else is in it.
+
+    Earlier releases wrote autograded/ and submitted/. The notebooks there name classmates.
+    """
     name = assignment or "submission"
     for kind, file in ("feedback", "html"), ("autograded", "ipynb"), ("submitted", "none"):
         path = out / kind / folder / name / f"{name}.{file}"

@@ -191,17 +191,18 @@ class _Marker:
         """A written answer. If there is none, all text that belongs to no answer is shown."""
         found = self._written_in(question.id)
         if not any(cell.grade_id == question.id for cell in self.cells):
-            text = self._joined(n for n in self._own if not self.cells[n].grade_id)
+            found = [n for n in self._own if not self.cells[n].grade_id]
+            text = self._joined(found)
             self.notes.append(Note("not_run.lost_cell", about=question.id, code=text))
-            return Mark(question.id, "written", say("grade.by_hand"), text)
-        if not found:
+        elif not found:
             taken = {n for name in self._written for n in self._written_in(name)}
             texts = (n for n in self._own if self.cells[n].type != "code")
             found = [n for n in texts if n not in taken and not self.cells[n].grade_id]
             if not found:
                 return Mark(question.id, "blank", say("grade.blank"))
             self.notes.append(Note("not_run.elsewhere", about=question.id))
-        return Mark(question.id, "written", say("grade.by_hand"), self._joined(found))
+        text = self._joined(found)
+        return Mark(question.id, "written", say("grade.by_hand"), text, cells=tuple(found))
 
     @cached_property
     def _own(self) -> list[int]:

@@ -1,0 +1,192 @@
+"""The rest of a week: questions, people, lateness, the class, and sending back."""
+
+import re
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from desk.tab import Tab
+from desk.week import ODD, RIGHT, answered
+from grading.classroom import table, zipped
+from grading.homework import File
+from grading.term import words
+
+from rlcourse.cli import main
+from rlcourse.commands import review
+from rlcourse.commands.grade.results.deciding import Conflict
+from rlcourse.commands.grade.results.feedback import feedback_page
+from rlcourse.commands.grade.results.ledger import Busy, Ledger
+from rlcourse.commands.grade.results.report import summary_of
+from rlcourse.commands.review.folder import Folder
+from rlcourse.commands.review.inbox import Inbox
+from rlcourse.commands.review.screens import SCREENS
+from rlcourse.commands.review.screens.send import upload_file
+from rlcourse.commands.review.visit import Visit
+from rlcourse.messages import LANGUAGES, entry, speaking
+
+
+def mark_all(tab):
+    tab.open("mark")
+    while tab.address.startswith("mark"):
+        tab.key("f").key("enter")
+
+
+def bring(tab, files, masters=()):
+    inbox = tab.folder.inbox
+    for name, content in files.items():
+        inbox.add(name, bytes(content), time.time(), name in masters)
+    tab.open("bring").tap("Grade", "#start")
+    while inbox.is_grading:
+        time.sleep(0.05)
+    return tab.open(tab.address)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_screen_opens_in_each_language(tab, language):
+    person = tab.student("Tanvir").address
+    with speaking(language):
+        for address in [*SCREENS, person, "class?term=1", "mark?question=forever&whole=1"]:
+            assert entry("desk.tab.send")[language] in tab.open(address).text("header")
+
+
+def test_every_key_in_a_template_is_in_a_catalogue():
+    pages = Path(review.__file__).parents[1].glob("**/templates/*.html")
+    text = "".join(path.read_text("utf-8") for path in pages)
+    keys = set(re.findall(r"""["']((?:desk|report|feedback)\.[\w.]*\w)["']""", text))
+    keys = {key for key in keys if not key.endswith((".html", ".css", ".js", "_"))}
+    assert len(keys) > 100
+    assert [key for key in keys if set(entry(key)) != set(LANGUAGES)] == []
+
+
+def test_a_question_is_answered_in_one_tap_and_history_undoes_it(tab):
+    other = tab.open("questions").another()
+    tab.tap("suggested")
+    assert tab.row("Tania").status == "open"
+    with pytest.raises(Conflict):
+        other.tap("Leave out")
+    assert "Tania" in tab.open("history").text(".item")
+    assert "question" in tab.tap("Undo", "main").row("Tania").status
+    assert tab.tap("Bring it back").row("Tania").status == "open"
+
+
+def test_the_to_do_list_empties_and_a_correction_refills_it(tab):
+    def jobs():
+        return [job.get_text().split()[0] for job in tab.open("week").page.select(".jobs b")]
+
+    assert jobs() == ["Answer", "Mark", "Decide", "Send"]
+    tab.open("questions").tap("suggested")
+    mark_all(tab)
+    tab.open("late").tap("Take nothing off")
+    assert jobs() == ["Send"]
+    for name in "grades.csv", "feedback.zip":
+        content = upload_file(Visit(tab.folder, "file", {"name": name}))
+        assert content == (tab.folder.out / "upload/hw" / name).read_bytes()
+    assert jobs() == []
+    tab.at("Omar").type("comment", "One more thing.")
+    assert jobs() == ["Send"]
+
+
+def test_lateness_is_a_rule_with_extensions_and_excuses(tab):
+    tab.at("Tanvir").key("f").open("late").tap("Set the rule", percent="১২,৫%")
+    assert tab.row("Tanvir").score == 7.5
+    page = feedback_page(tab.row("Tanvir"))
+    assert "<p>Marks taken off for handing in late: 2.5.</p>" in page
+    assert "Score: 7.5 out of 10 Marks for your answers: 10." in words(page)
+    tab.tap("Extend", person="Tanvir", until="2027-01-04T23:59")
+    assert tab.row("Tanvir").score == 8.75
+    assert tab.tap("Forgive").row("Tanvir").score == 10
+    tab.at("Omar").key("f").open("late").tap("Set the deadline", due="2027-01-02T19:00")
+    assert (tab.row("Omar").score, tab.row("Tanvir").score) == (8.75, 10)
+    assert "0 / 10" in tab.student("Kamal").text()
+    tab.open("late").tap("Excuse", "[id^=late-Kamal]")
+    assert tab.row("Kamal").status == "excused"
+    assert "0 / 0" in tab.student("Kamal").text()
+
+
+def test_people_are_renamed_and_merged_and_files_moved_and_withdrawn(tab):
+    tab.student("Lina").tap("Rename", name="Lina Dash", student="lina")
+    assert tab.row("lina").person.name == "Lina Dash"
+    tab.student("Rafi").tap("Move it", person="Kamal")
+    assert (tab.row("Rafi").status, bool(tab.row("Kamal").submission)) == ("missing", True)
+    tab.student("Kamal").tap("Withdraw")
+    assert tab.row("Kamal").status == "missing"
+    tab.student("Kamal").tap("one person", person="Puja")
+    assert len(tab.folder.term.rows) == 12
+    assert "missing" not in tab.text() and "Puja Sen_10/hw.ipynb" in tab.text()
+
+
+def test_what_to_reteach_adds_up_to_the_marks_lost(tab):
+    tab.at("Omar").type("score", "1").at("Joy", "forever").type("score", "2")
+    answer = tab.row("Sadia").answers[0]
+    answer.mark = replace(answer.mark, mistakes=answer.mark.mistakes | {"other": "Another."})
+    summary = summary_of(tab.folder.term.rows)
+    assert {cause["words"].split()[0]: cause["lost"] for cause in summary["causes"]} == {
+        "The": 4 + 3 + 6,
+        "Wrong": 6,
+        "Another.": 3,
+        "Your": 3,
+    }
+    assert summary["lost"] == 25
+
+
+def test_an_edit_deletes_the_tables_that_it_outdates_until_they_are_written_again(tab, out):
+    tables = [out / name for name in ("grades.csv", "term.csv", "upload/hw/grades.csv")]
+    assert all(path.exists() for path in tables)
+    tab.at("Omar").type("score", "3")
+    assert not any(path.exists() for path in tables)
+    Folder(out, tab.folder.inbox)  # as after a crash
+    assert [row["score"] for row in table(tables[0]) if "Omar" in row["student"]] == ["9"]
+
+
+def test_the_desk_does_not_hang_while_a_command_has_the_folder(tab, out):
+    tab.at("Omar")
+    with Ledger(out).locked():
+        with pytest.raises(Busy):
+            tab.key("f")
+        assert "Another command" in tab.another().text()
+    assert main(["decide", str(out), "--suggested"]) == 0
+    assert "No question is open" in tab.open("questions").text()
+
+
+@pytest.mark.slow
+def test_a_new_folder_a_forgotten_master_and_a_loose_file(week, tmp_path):
+    out = tmp_path / "new" / "results"
+    tab = Tab(Folder(out, Inbox(out, [])))
+    assert "Drop the download" in tab.text() and not out.exists()
+    files = {name: (week / name).read_bytes() for name in ("week.zip", "worksheet.csv", "hw.ipynb")}
+    assert "list.xlsx" in bring(
+        tab, files | {"list.xlsx": zipped({"xl/workbook.xml": bytes(range(256))})}
+    ).text(".notice")
+    tab.tap("Remove", ".item:nth-child(4)").tap("Remove", ".item:nth-child(3)")
+    assert "again with its master" in bring(tab, {}).text(".notice")
+    assert "Handed in: 12" in bring(tab, files, ["hw.ipynb"]).text()
+    assert not tab.page.select(".notice")
+
+    tab.at("Omar").key("f")
+    work = answered(File(week / "handout/hw.ipynb"), 99, ODD, "Mine.")
+    bring(tab, {"k u.ipynb": work}).open("questions")
+    assert "rlcourse-desk" not in str(tab.page)
+    tab.tap("It is theirs", person="Kamal")
+    assert tab.row("Kamal").submission and tab.row("Omar").score == 10
+    tab.folder.close()
+
+
+@pytest.mark.slow
+def test_a_flag_is_seen_at_the_desk_and_never_by_a_student(tab, week, out):
+    essay = " ".join(f"word{n} discounts the far future" for n in range(30))
+    handout, names = File(week / "handout/hw.ipynb"), {21: "Zubair", 22: "Yasmin"}
+    files = {
+        f"{name}_{n}_assignsubmission_file/hw.ipynb": answered(handout, n, RIGHT, essay)
+        for n, name in names.items()
+    }
+    bring(tab, {"more.zip": zipped(files)}).open("questions")
+    tab.tap("A new student").tap("A new student").folder.write_tables()
+    tab.open("questions")
+    assert "similar" in tab.text("[id^=flag-Zubair][id$=similar]") and "Yasmin" in tab.text(".pair")
+    mark_all(tab)
+    tab.folder.write_tables()
+    page = next(out.glob("feedback/Zubair*/hw/hw.html")).read_text("utf-8")
+    assert "word7" in page and "Yasmin" not in page and not (out / "autograded").exists()
+    tab.open("questions").tap("I have seen it", "[id^=flag-Zubair][id$=similar]")
+    assert "similar" not in tab.row("Zubair").status

@@ -2,21 +2,15 @@
 
 import csv
 import io
+import re
+import shutil
 import zipfile
-from base64 import b64encode
 
 import browser
 import pytest
 from desk.week import ABSENT, CLASS, DRAFT, LATE, desk
 from grading.term import moodle_imports
 from playwright.sync_api import expect
-
-DROP = """files => {
-  const data = new DataTransfer();
-  for (const [name, text] of files)
-    data.items.add(new File([Uint8Array.from(atob(text), (c) => c.charCodeAt(0))], name));
-  return data;
-}"""
 
 
 @pytest.fixture
@@ -44,6 +38,14 @@ def go(page, tab):
     return settled(page)
 
 
+def drop(page, *paths):
+    """Drag these from the file manager to the middle of the page."""
+    session = page.context.new_cdp_session(page)
+    data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+    for kind in "dragEnter", "dragOver", "drop":
+        session.send("Input.dispatchDragEvent", {"type": kind, "x": 680, "y": 190, "data": data})
+
+
 def add_item(page, points, comment):
     press(page, "a").keyboard.type(f"{points}")
     press(page, "Tab").keyboard.type(comment)
@@ -57,11 +59,8 @@ def test_a_moodle_week_from_an_empty_folder_to_the_upload_files(context, week, t
         page.on("request", lambda request: requests.append(request))
         page.goto(link)
 
-        names = {"সপ্তাহ ১.zip": "week.zip", "worksheet.csv": "worksheet.csv"}
-        files = [[new, b64encode((week / old).read_bytes()).decode()] for new, old in names.items()]
-        page.dispatch_event(
-            ".download", "drop", {"dataTransfer": page.evaluate_handle(DROP, files)}
-        )
+        download = shutil.copy(week / "week.zip", tmp_path / "সপ্তাহ ১.zip")
+        drop(page, download, week / "worksheet.csv")
         expect(page.get_by_text("সপ্তাহ ১.zip")).to_be_visible()
         with page.expect_file_chooser() as chooser:
             page.get_by_text("Add its master here").click()
@@ -128,6 +127,19 @@ def test_a_moodle_week_from_an_empty_folder_to_the_upload_files(context, week, t
     assert "+1.5 Too thin." in got[DRAFT][2] and "Good: 1 1 − γ" in got[1][2]
     for number in CLASS:
         assert [n for n, (name, *_) in CLASS.items() if name in got[number][2]] == [number]
+
+
+def test_a_download_that_the_browser_unzipped_is_dropped_on_any_screen(context, week, out):
+    with zipfile.ZipFile(week / "week.zip") as archive:
+        archive.extractall(unzipped := out.with_name("week again"))
+    with desk(out) as (_, link):
+        page = context.new_page()
+        page.goto(f"{link}mark")
+        drop(press(page, "f"), unzipped, week / "worksheet.csv")
+        expect(page.locator(".item")).to_have_text([re.compile("week again"), re.compile("list")])
+        page.get_by_role("button", name="Grade").click()
+        expect(page.get_by_text("Handed in: 12 · With a score: 1 ·")).to_be_visible()
+        expect(go(page, "History").get_by_text("Graded week again")).to_be_visible()
 
 
 def test_keys_that_run_ahead_of_the_page_each_reach_their_own_essay(context, out):

@@ -172,6 +172,32 @@ def test_a_new_folder_a_forgotten_master_and_a_loose_file(week, tmp_path):
     tab.folder.close()
 
 
+def test_a_dropped_file_stays_in_the_inbox_and_replaces_no_other(tab):
+    inbox = tab.folder.inbox
+    for name, content in [("hw.ipynb", b"a"), ("hw.ipynb", b"a"), ("hw.ipynb", b"b")]:
+        inbox.add(name, content, 1e9, is_master=False)
+    inbox.add("hw.ipynb", b"master", 1e9, is_master=True)
+    inbox.add("/../week/../mita/w.ipynb", b"c", 1e9, is_master=False)
+    assert [(path.name, role) for path, role in inbox.files.items()] == [
+        ("hw.ipynb", "download"),
+        ("hw(1).ipynb", "download"),
+        ("hw.ipynb", "master"),
+        ("week", "download"),
+    ]
+    first, *_, week = inbox.files
+    assert (first.read_bytes(), first.stat().st_mtime) == (b"a", 1e9)
+    assert (week / "mita/w.ipynb").read_bytes() == b"c" and week.parent == first.parent
+
+
+def test_a_folder_that_is_moved_away_is_not_made_again(tab, out):
+    tab.at("Omar").key("f")
+    out.rename(out.with_name("moved"))
+    with pytest.raises(ValueError, match="moved or deleted"):
+        tab.key("0")
+    tab.folder.close()
+    assert not out.exists()
+
+
 @pytest.mark.slow
 def test_a_flag_is_seen_at_the_desk_and_never_by_a_student(tab, week, out):
     essay = " ".join(f"word{n} discounts the far future" for n in range(30))

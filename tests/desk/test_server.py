@@ -28,7 +28,7 @@ def ask(link, path="", form=None, **headers):
 
 def give_score(link, score, **headers):
     page = ask(link, "mark")[1]
-    action = unescape(re.search(r'action="([^"]*do=set_score)"', page)[1])
+    action = unescape(re.search(r'action="([^"]*do=set_score[^"]*)"', page)[1])
     form = {
         "state": re.search(r'name="state" value="(\w+)"', page)[1],
         "seen": re.search(r'data-seen="(\d+)"', page)[1],

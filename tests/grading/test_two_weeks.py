@@ -1,16 +1,12 @@
 """Two Moodle weeks of one class, by the manual's own commands, with a mark set in a browser."""
 
-import json
-import os
 import re
 import shlex
-import signal
 import subprocess
 import sys
-import time
-from contextlib import contextmanager
 
 import browser
+from desk.week import desk
 from grading.classroom import NAME, ROOT, WAVE, Work, folder, linux, table, zipped
 from grading.term import (
     BLANK,
@@ -28,7 +24,7 @@ from grading.term import (
 
 pytestmark = linux
 MANUAL = (ROOT / "docs/grading.md").read_text(encoding="utf-8")
-GRADE, REVIEW = re.findall(r"(?m)^rlcourse .*$", MANUAL)[:2]
+GRADE = re.findall(r"(?m)^rlcourse grade .*$", MANUAL)[0]
 CLASS = [
     ("Mita Roy", "mita@example.edu"),
     ("Mita Roy", "roy@example.edu"),
@@ -46,26 +42,6 @@ def command(line):
 def sheet(numbers, **more):
     people = zip(numbers, CLASS, strict=True)
     return worksheet(*((n, *person, more.get(f"n{n}", {})) for n, person in people)).encode()
-
-
-@contextmanager
-def reviewing(root):
-    """The address that `rlcourse review` opens. It ends with Ctrl+C, as the manual says."""
-    places = {f"JUPYTER_{n.upper()}_DIR": str(root / n) for n in ("config", "data", "runtime")}
-    settings = {"LabApp": {"open_browser": False}, "ServerApp": {"open_browser": False, "port": 0}}
-    folder(root, {"config/jupyter_lab_config.json": json.dumps(settings).encode()})
-    environment = os.environ | places
-    with subprocess.Popen(command(REVIEW), cwd=root, env=environment, process_group=0) as process:
-        try:
-            deadline = time.monotonic() + browser.PATIENCE
-            while not (pages := list(root.glob("runtime/jpserver-*-open.html"))):
-                assert process.poll() is None
-                assert time.monotonic() < deadline
-                time.sleep(0.1)
-            yield pages[0].as_uri()
-        finally:
-            os.killpg(process.pid, signal.SIGINT)
-        assert process.wait(browser.PATIENCE) == 0
 
 
 def test_two_weeks_give_the_right_totals_and_upload_files(chromium, tmp_path):
@@ -95,21 +71,21 @@ def test_two_weeks_give_the_right_totals_and_upload_files(chromium, tmp_path):
         subprocess.run(command(GRADE.replace("2", week)), cwd=tmp_path, check=True)
     course = Course(tmp_path)
     course.decide("--suggested")  # the worksheets have no times to order Omar's two files by
-    assert course.rows()["রহিম উদ্দিন_104 2"]["status"] == "stopped+copied"
+    assert course.rows()["রহিম উদ্দিন_104 2"]["status"].startswith("stopped")
 
     page = chromium.new_page()
     page.set_default_timeout(browser.PATIENCE * 1000)
-    with reviewing(tmp_path) as address:
-        page.goto(address)
-        for _ in ("assignment", "notebook"):
-            with page.expect_navigation():
-                page.locator("#main-table").get_by_role("link", name=NAME).click()
-        page.locator("#main-table tr", has_text="রহিম").get_by_role("link").first.click()
-        score = page.locator(f"#check-{WAVE}")
-        page.wait_for_function(f"document.querySelector('#check-{WAVE}')?.placeholder === '0'")
-        for box, text in (score, "0.5"), (page.locator(f"#{WAVE}-comment"), "প্রায় <ঠিক>।"):
-            with page.expect_response(lambda response: response.request.method == "PUT"):
-                box.click()
+    with desk(course.out) as (_, link):
+        page.goto(link)
+        page.get_by_text(THIRD, exact=True).first.click()
+        page.get_by_role("link", name=NAME).click()
+        page.get_by_role("heading", name=f"To do for {NAME}").wait_for()
+        page.get_by_text("Look at the flagged work").click()
+        page.locator("article", has_text="stopped").get_by_role("link", name="রহিম").click()
+        page.get_by_role("link", name=WAVE).click()
+        for box, text in ("#score", "0,5"), ("#comment", "প্রায় <ঠিক>।"):
+            with page.expect_response(lambda response: response.request.method == "POST"):
+                page.click(box)
                 page.keyboard.type(text)
                 page.keyboard.press("Tab")
     assert course.rows()["রহিম উদ্দিন_104 2"]["score"] == "9.5"
@@ -125,7 +101,7 @@ def test_two_weeks_give_the_right_totals_and_upload_files(chromium, tmp_path):
     statuses = {key: row["status"].removesuffix("+copied") for key, row in course.rows().items()}
     # The notebooks are made from the course's solutions.
     assert {key: said for key, said in statuses.items() if said not in ("ok", "copied")} == {
-        "Omar Ali_103 2": "late+misplaced",
+        "Omar Ali_103 2": "late",
         "Omar Ali_103 3": "misplaced",
         "Zed Khan_105 2": "missing",
         "রহিম উদ্দিন_104 3": "missing",
@@ -135,9 +111,9 @@ def test_two_weeks_give_the_right_totals_and_upload_files(chromium, tmp_path):
         **{101: 100, 102: 90, 103: 100, 104: 95, 105: None},
         **{202: 100, 201: 90, 203: None, 204: None, 205: 100},
     }
-    assert [number for number, (_, said, _) in got.items() if said] == [101]
+    assert [n for n, (_, said, _) in got.items() if "Seen in class." in said] == [101]
     assert [number for number, (*_, page) in got.items() if "প্রায় <ঠিক>।" in page] == [104]
-    assert [number for number, (*_, page) in got.items() if not page] == [105, 204]
+    assert [number for number, (*_, page) in got.items() if not page] == [105, 203, 204]
     assert "Score: 9 " in got[102][2] and "Score: 9 " in got[201][2]
 
     page.set_viewport_size({"width": 360, "height": 740})

@@ -15,6 +15,7 @@ from rlcourse.commands.grade.results.rows import Row, Term, term_of
 from rlcourse.commands.grade.results.stamp import refuse_if_ledger_is_lost
 from rlcourse.commands.grade.results.views import discard_tables
 from rlcourse.commands.review.inbox import Inbox
+from rlcourse.messages import say
 
 QUIET = 2
 """The least number of seconds with no request before the tables are written again."""
@@ -47,6 +48,8 @@ class Folder:
             raise Busy
         try:
             if not is_results(self.out):
+                if self.term.version:
+                    raise ValueError(say("desk.gone", folder=self.out))
                 yield
                 return
             with self.ledger.locked(wait=False):
@@ -71,7 +74,7 @@ class Folder:
 
     def write_tables_if_quiet(self) -> None:
         is_quiet = time.monotonic() - self._last_used > max(QUIET, PATIENCE * self._took)
-        if self._is_outdated and is_quiet and not self.inbox.is_grading:
+        if is_quiet and self._has_tables_to_write() and not self.inbox.is_grading:
             self._last_used = time.monotonic()
             try:
                 self.write_tables()
@@ -82,7 +85,7 @@ class Folder:
 
     def close(self) -> None:
         self.inbox.close()
-        if self._is_outdated:
+        if self._has_tables_to_write():
             self.write_tables(wait=True)
 
     def this_week(self) -> str:
@@ -93,6 +96,9 @@ class Folder:
                 if name in self.assignments:
                     return name
         return max(self.assignments, default="")
+
+    def _has_tables_to_write(self) -> bool:
+        return self._is_outdated and is_results(self.out)
 
     def _update(self) -> None:
         if self.term.version != self.ledger.version:

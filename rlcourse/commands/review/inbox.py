@@ -17,6 +17,7 @@ from pathlib import Path
 ROSTERS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 """A spreadsheet goes to the roster's reader too, which says how to save it."""
 _PROGRESS = re.compile(r"Grading:.*\| *(\d+)/(\d+) ")
+_UNSAFE = re.compile(r"[\\:\x00-\x1f]")
 _FOLDER = re.compile(r"""[^\s"(]*rlcourse-desk-\w+[/\\]drop-\d+([/\\])?""")
 
 
@@ -35,27 +36,34 @@ class Inbox:
         self._drop = next(self._drops)
         self._process: subprocess.Popen[bytes] | None = None
         self.files: dict[Path, str] = {}
-        """Each file that waits, and its role: download, roster or master."""
+        """Each file or folder that waits, and its role: download, roster or master."""
         self.error = ""
         """Why the last grading failed. Its files then wait still."""
 
     def add(self, name: str, content: bytes, modified: float, is_master: bool) -> None:
-        """Keep a file. A master is run unconfined, so no file is one unless it is said to be."""
-        name = re.sub(r"[/\\:\x00-\x1f]", " ", name).lstrip(". ") or "file"
-        path = self._drop / name
-        for number in count(1):  # as a browser would number it
-            if path not in self.files or path.read_bytes() == content or is_master:
-                break
-            path = self._drop / f"{Path(name).stem}({number}){Path(name).suffix}"
-        self._drop.mkdir(exist_ok=True)
+        """Keep a file. A file from a dropped folder has a `name` such as week2/mita/work.ipynb.
+
+        A master is run unconfined, so no file is taken for one unless it is said to be.
+        """
+        parts = [_UNSAFE.sub(" ", part) for part in name.split("/") if part.strip(". ")] or ["file"]
+        top = path = (self._home / "drop-0" if is_master else self._drop) / parts[0]
+        if len(parts) > 1:
+            path = top.joinpath(*parts[1:])
+        else:
+            for number in count(1):  # a second work.ipynb is numbered, as a browser would do it
+                if path not in self.files or is_master or _holds(path, content):
+                    break
+                top = path = self._drop / f"{Path(parts[0]).stem}({number}){Path(parts[0]).suffix}"
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
         os.utime(path, (modified, modified))
-        is_roster = path.suffix.lower() in ROSTERS
-        self.files[path] = "master" if is_master else "roster" if is_roster else "download"
-        self.error = ""
+        role = "master" if is_master else "roster" if top.suffix.lower() in ROSTERS else "download"
+        self.files[top], self.error = role, ""
 
     def remove(self, name: str) -> None:
-        self.files = {path: role for path, role in self.files.items() if path.name != name}
+        for path in [path for path in self.files if path.name == name]:
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+            del self.files[path]
         self.error = ""
 
     def grade(self, due: str) -> None:
@@ -99,3 +107,7 @@ class Inbox:
 
     def _said(self) -> str:
         return self._log.read_text("utf-8", errors="replace")
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    return path.is_file() and path.read_bytes() == content

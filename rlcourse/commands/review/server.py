@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 import signal
+import sqlite3
 import threading
 import webbrowser
 from collections.abc import Sequence
@@ -18,11 +19,11 @@ from rlcourse.commands.grade.results.ledger import Busy
 from rlcourse.commands.review import screens
 from rlcourse.commands.review.folder import Folder
 from rlcourse.commands.review.inbox import Inbox, without_inbox
-from rlcourse.commands.review.screens.bring import MAX_DROP
+from rlcourse.commands.review.screens.bring import MAX_FILE
 from rlcourse.commands.review.screens.send import upload_file
 from rlcourse.commands.review.screens.student import feedback_of
 from rlcourse.commands.review.typed import Refused
-from rlcourse.commands.review.visit import File, Visit
+from rlcourse.commands.review.visit import Visit
 from rlcourse.messages import LANGUAGES, say, say_in_all, speaking
 from rlcourse.plots.picture import FONTS
 
@@ -68,8 +69,7 @@ async def _serve(folder: Folder, port: int, launch: bool) -> None:
         folder=folder,
         entrance=[f"/{token}/"],
     )
-    limit = MAX_DROP + (10 << 20)
-    server = HTTPServer(application, max_body_size=limit, max_buffer_size=limit)
+    server = HTTPServer(application, max_body_size=MAX_FILE)
     server.add_sockets(sockets)
     stopped: list[int] = []
     for name in _STOPS:
@@ -123,11 +123,7 @@ class Handler(RequestHandler):
             name: self.decode_argument(values[-1]).replace("\r\n", "\n")
             for name, values in request.body_arguments.items()
         }
-        dropped = zip(
-            request.files.get("files", []), self.get_body_arguments("modified"), strict=False
-        )
-        files = [File(file.filename, file.body, int(time) / 1000) for file, time in dropped]
-        return Visit(self.settings["folder"], screen, query, form, files)
+        return Visit(self.settings["folder"], screen, query, form, request.body)
 
 
 class Stranger(Handler):
@@ -162,6 +158,9 @@ class Download(Handler):
                 raise HTTPError(503) from None
             except Refused:
                 raise HTTPError(404) from None
+            except (OSError, ValueError) as error:
+                visit.folder.trouble = str(error)
+                raise HTTPError(503) from None
         if kind == "file":
             self.set_header("Content-Type", "application/octet-stream")
             self.set_header("Content-Disposition", "attachment")
@@ -172,11 +171,15 @@ class Screen(Handler):
     def get(self, screen: str) -> None:
         visit = self.visit(screen or "week")
         with speaking(self.language()):
-            page = screens.page(visit)
+            try:
+                reply = {"page": screens.page(visit), "address": visit.here()}
+            except (OSError, ValueError) as error:  # the folder can no longer be read
+                reply = {"problem": str(error)}
+                self.set_header("Content-Type", "text/plain; charset=utf-8")
         if self.request.headers.get("Accept") == "application/json":
-            self.finish({"page": page, "address": visit.here()})
+            self.finish(reply)
         else:
-            self.finish(page.encode(errors="replace"))
+            self.finish((reply.get("page") or reply["problem"]).encode(errors="replace"))
 
     def post(self, screen: str) -> None:
         """Reply with the page after the edit, or with why it was not saved."""
@@ -189,7 +192,7 @@ class Screen(Handler):
             except Busy:
                 self.finish({"problem": say("desk.not_saved", cause=say("desk.refused.busy"))})
                 return
-            except (OSError, ValueError) as error:
+            except (OSError, ValueError, sqlite3.Error) as error:
                 self.finish({"problem": say("desk.not_saved", cause=without_inbox(str(error)))})
                 return
             reply |= {"page": screens.page(visit), "address": visit.here()}

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 from urllib.parse import urlencode
 
 from rlcourse.commands.grade.results.deciding import decide
@@ -14,19 +13,13 @@ from rlcourse.commands.review.typed import Refused
 from rlcourse.messages import say
 
 
-class File(NamedTuple):
-    name: str
-    content: bytes
-    modified: float
-
-
 @dataclass
 class Visit:
     folder: Folder
     screen: str
     query: dict[str, str]
     form: dict[str, str] = field(default_factory=dict)
-    files: list[File] = field(default_factory=list)
+    body: bytes = b""
     step: int = 0
     """The step of the ledger that this request added, if it added one."""
 

@@ -61,6 +61,15 @@ class Exported:
 
 
 @dataclass(frozen=True)
+class Downloaded:
+    """The instructor took this file from the desk, when the assignment's marks had this digest."""
+
+    assignment: str
+    file: str
+    marks: str
+
+
+@dataclass(frozen=True)
 class Upgraded:
     """An earlier release wrote the entries before this one."""
 

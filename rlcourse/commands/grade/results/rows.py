@@ -30,7 +30,7 @@ from rlcourse.commands.grade.results.decisions import (
     latest,
 )
 from rlcourse.commands.grade.results.lateness import Deadlines, Timing
-from rlcourse.commands.grade.results.ledger import Copies, Exported, Ledger, Record
+from rlcourse.commands.grade.results.ledger import Copies, Downloaded, Exported, Ledger, Record
 from rlcourse.commands.grade.results.lms_marks import LmsMark, canvas_columns, set_in_lms
 from rlcourse.commands.grade.results.owners import Owners
 from rlcourse.commands.grade.results.people import People, Person
@@ -43,7 +43,9 @@ NO_ASSIGNMENT = Assignment("", (), {})
 """For files that do not show what they were meant for."""
 _PRIVATE = ("ok.replaced", "replaced.elsewhere", "ok.no_time", "undated.worksheet")
 NEVER_CLEARED = ("missing", "open", "late", "resubmitted", "question", "excused")
-_MARKING = {kind.__name__: kind for kind in (HandMark, Rubric, RubricItem, Dismiss, Exported)}
+_MARKING = {
+    kind.__name__: kind for kind in (HandMark, Rubric, RubricItem, Dismiss, Exported, Downloaded)
+}
 
 
 @dataclass

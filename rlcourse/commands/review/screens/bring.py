@@ -1,22 +1,24 @@
 """Bring the week in: drop the LMS's files, and grade them."""
 
+from functools import partial
 from typing import Any
 
 from rlcourse.commands.review.typed import Refused, read_time
 from rlcourse.commands.review.visit import Action, Visit
 from rlcourse.messages import say
 
-MAX_DROP = 1_000_000_000
-"""Bytes in one drop, all of which the server holds in memory."""
+MAX_FILE = 1_000_000_000
+"""Bytes in one dropped file, all of which the server holds in memory."""
 
 
 def show(visit: Visit) -> dict[str, Any]:
-    return {"inbox": visit.folder.inbox, "limit": MAX_DROP}
+    return {"inbox": visit.folder.inbox, "limit": MAX_FILE}
 
 
-def add(visit: Visit) -> None:
-    for file in visit.files:
-        visit.folder.inbox.add(*file, is_master="master" in visit.form)
+def add(visit: Visit, is_master: bool) -> None:
+    """The request's body is one file."""
+    path, milliseconds = visit.query.pop("path"), int(visit.query.pop("modified"))
+    visit.folder.inbox.add(path, visit.body, milliseconds / 1000, is_master)
 
 
 def remove(visit: Visit) -> None:
@@ -31,4 +33,9 @@ def grade(visit: Visit) -> None:
     visit.screen, visit.query = "week", {}
 
 
-ACTIONS: dict[str, Action] = {"add": add, "remove": remove, "grade": grade}
+ACTIONS: dict[str, Action] = {
+    "add_download": partial(add, is_master=False),
+    "add_master": partial(add, is_master=True),
+    "remove": remove,
+    "grade": grade,
+}

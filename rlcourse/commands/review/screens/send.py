@@ -1,24 +1,16 @@
 """Send the marks back: what will change in the LMS, and the files that change it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from rlcourse.commands.grade.intake.downloads import digest
+from rlcourse.commands.grade.results.ledger import Downloaded
 from rlcourse.commands.grade.results.upload import Upload, uploads
 from rlcourse.commands.grade.results.views import made_from
 from rlcourse.commands.review.typed import Refused
 from rlcourse.commands.review.visit import Visit
 
 TABLE = "term-excel.csv"
-
-
-@dataclass(frozen=True)
-class Downloaded:
-    """A fact for the ledger: the instructor took this file, when the marks had this digest."""
-
-    assignment: str
-    file: str
-    marks: str
 
 
 def show(visit: Visit) -> dict[str, Any]:

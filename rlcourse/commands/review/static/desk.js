@@ -64,14 +64,10 @@ async function send(form, button) {
   clearTimeout(typing);
   const body = new FormData(form, button);
   body.set("seen", form.closest("[data-seen]")?.dataset.seen ?? "");
-  const files = [...body.values()].filter((value) => value instanceof File);
-  for (const file of files) body.append("modified", file.lastModified);
   const sent = new Map([...form.elements].map((box) => [box, box.value]));
-  const tooLarge = files.reduce((sum, file) => sum + file.size, 0) > form.dataset.limit;
   one("#status").textContent = one("#status").dataset.saving;
   const address = button?.getAttribute("formaction") ?? form.getAttribute("action");
-  const reply = tooLarge ? { problem: form.dataset.tooLarge } : await ask(address, body);
-  for (const box of all("[type=file]", form)) box.value = "";
+  const reply = await ask(address, body);
   if (reply.problem) {
     if (reply.page) draw(reply, "replaceState");
     clashed = Boolean(reply.page);
@@ -85,6 +81,33 @@ async function send(form, button) {
   draw(reply, "replaceState");
   one("#status").textContent = reply.saved && !unsaved().length ? one("#status").dataset.saved : "";
   return true;
+}
+
+// Send files, each as [its path, the file], to one of the boxes of the "bring" screen.
+async function bring(kind, files) {
+  if (!one(".drop")) await visit("bring");
+  const form = one(`.drop.${kind}`);
+  if (!form) return;
+  retry = () => bring(kind, files);
+  for (const [path, file] of files) {
+    if (file.size > form.dataset.limit) return complain(form.dataset.tooLarge);
+    one("#status").textContent = one("#status").dataset.saving;
+    const about = new URLSearchParams({ path, modified: file.lastModified });
+    const reply = await ask(`${form.getAttribute("action")}&${about}`, file);
+    if (reply.problem) return complain(reply.problem);
+    dismiss();
+    if (file === files.at(-1)[1]) draw(reply, "replaceState");
+  }
+}
+
+// The files in something that was dropped. Safari turns a downloaded zip file into a folder.
+async function filesIn(entry) {
+  if (entry.isFile) return [[entry.fullPath, await new Promise((done, fail) => entry.file(done, fail))]];
+  const [reader, files] = [entry.createReader(), []];
+  for (let some; (some = await new Promise((done, fail) => reader.readEntries(done, fail))).length; ) {
+    for (const inner of some) files.push(...(await filesIn(inner)));
+  }
+  return files;
 }
 
 function draw({ page, address }, history) {
@@ -205,17 +228,22 @@ document.addEventListener("focusout", ({ target }) => {
 });
 
 document.addEventListener("change", ({ target }) => {
-  if (target.matches("[type=file]")) queue(() => send(target.form));
+  if (!target.matches("[type=file]")) return;
+  const files = [...target.files].map((file) => [file.name, file]);
+  target.value = "";
+  queue(() => bring(target.name, files));
 });
 
 document.addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
 document.addEventListener("drop", (event) => {
   if (!event.dataTransfer.files.length) return;
   event.preventDefault();
-  const box = event.target.closest(".drop")?.querySelector("[type=file]") ?? one("[type=file]");
-  if (!box) return;
-  box.files = event.dataTransfer.files;
-  queue(() => send(box.form));
+  const kind = event.target.closest(".drop.master") ? "master" : "download";
+  const found = [...event.dataTransfer.items]
+    .filter((item) => item.kind === "file")
+    .map((item) => [item.webkitGetAsEntry(), item.getAsFile()])
+    .map(([entry, file]) => (entry?.isDirectory ? filesIn(entry) : [[file.name, file]]));
+  queue(async () => bring(kind, (await Promise.all(found)).flat()));
 });
 
 one("#again").addEventListener("click", () => {

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from rlcourse.explorers import explore
     from rlcourse.explorers.questions.practice import drill
     from rlcourse.explorers.questions.prediction import predict
+    from rlcourse.explorers.questions.revision import revise
     from rlcourse.notebook.asking import ask
     from rlcourse.notebook.checking import check, hint
     from rlcourse.notebook.handout import handout
@@ -44,6 +45,7 @@ _LAZY = {
     "last_case": "notebook.record",
     "predict": "explorers.questions.prediction",
     "progress": "notebook.record",
+    "revise": "explorers.questions.revision",
     "set_language": "error_advice",
     "side_by_side": "plots",
 }
@@ -86,6 +88,7 @@ __all__ = [
     "progress",
     "q_learning",
     "q_values",
+    "revise",
     "set_language",
     "side_by_side",
     "solve",

@@ -39,6 +39,12 @@ def _parser() -> argparse.ArgumentParser:
     start.add_argument("--no-launch", action="store_true", help=say_in_all("start.help_no_launch"))
     start.set_defaults(run=_start)
 
+    for name, run in {"save": _save, "load": _load}.items():
+        carry = commands.add_parser(name, help=say_in_all(f"carry.help_{name}"))
+        carry.add_argument("file", type=Path, metavar="FILE.json")
+        carry.add_argument("folder", nargs="?", type=Path, default="my-course", help="(my-course)")
+        carry.set_defaults(run=run)
+
     new = commands.add_parser("new", help="Start a homework of your own, as a master notebook.")
     new.add_argument("name", metavar="NAME", help="The master is written as NAME.ipynb.")
     new.add_argument(
@@ -166,6 +172,18 @@ def _start(options: argparse.Namespace) -> int:
     if options.lang:
         use_language(options.lang)
     return start(options.folder, options.lang, launch=not options.no_launch)
+
+
+def _save(options: argparse.Namespace) -> int:
+    from rlcourse.commands.carry.save import save
+
+    return save(options.file, options.folder)
+
+
+def _load(options: argparse.Namespace) -> int:
+    from rlcourse.commands.carry.load import load
+
+    return load(options.file, options.folder)
 
 
 class _ListQuestions(argparse.Action):

@@ -9,3 +9,6 @@ ROOT = _INSTALLED if _INSTALLED.is_dir() else _INSTALLED.parent
 
 SOURCES = ROOT / "exercises" / "src"
 """Every exercise, drill and prediction, with its answer."""
+
+HANDED_OUT = ".rlcourse.json"
+"""In a student's copy of the course: each notebook's hash as it was last handed out."""

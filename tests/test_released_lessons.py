@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from rlcourse.commands.site.rehearse import fingerprint, read
+from rlcourse.commands.cell_keys import fingerprint
+from rlcourse.commands.site.rehearse import read
 from rlcourse.commands.site.tools import ASSETS
 
 ROOT = Path(__file__).parents[1]

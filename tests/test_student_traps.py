@@ -1,6 +1,8 @@
 """What goes wrong for a student in JupyterLab, met through `rlcourse start` and the real keys."""
 
+import re
 import sys
+from urllib.parse import unquote
 
 import browser
 import nbformat
@@ -16,7 +18,7 @@ CELLS = [
     'toy = rl.explore("playground", ["S....", ".....", "....G"])\ntoy',
     "print(toy.code)",
 ]
-ASLEEP = entry("explorer.asleep")["bn"]
+ASLEEP = entry("explorer.asleep")["bn"].replace("**", "")
 
 
 @pytest.fixture(scope="module")
@@ -80,15 +82,20 @@ def test_a_painting_outlives_shift_enter_and_a_restart(playing):
     assert explorer.locator(".pictures svg").is_visible()
 
     run_from_the_top(playing, 2)
-    explorer.get_by_text("নতুন করে শুরু করুন").wait_for()
+    explorer.locator("[name=afresh]").wait_for()
     assert playing.ask("toy.map").split() == list(world.layout)
-    explorer.get_by_text("নতুন করে শুরু করুন").click()
+    assert explorer.locator(".kept").inner_text().endswith(f"{entry('grid.slip')['bn']}, নকশা")
+    explorer.locator("[name=afresh]").click()
     playing.settled()
     assert playing.ask("[toy.map.count('#'), toy.world.slip]") == [0, 0.1]
+    assert not explorer.locator(".kept").is_visible()
 
 
 def test_a_reopened_notebook_shows_the_still_and_a_line(playing):
     page = playing.page
+    page.mouse.click(*centre(playing.settled(), 1, 1))
+    playing.settled()
+    painted = playing.ask("toy.still()['image/svg+xml']")
     page.keyboard.press("Control+s")
     playing.until(lambda: b"widget-view" in playing.path.read_bytes())
     restart(playing)
@@ -96,7 +103,10 @@ def test_a_reopened_notebook_shows_the_still_and_a_line(playing):
     page.on("dialog", lambda dialog: dialog.accept())
     page.reload()
     page.get_by_text(ASLEEP).wait_for()
-    assert page.locator(".jp-OutputArea-output img").is_visible()
+    picture = page.locator(".jp-OutputArea-output img")
+    assert picture.is_visible()
+    walls = re.compile("<path[^>]*>")
+    assert walls.findall(unquote(picture.get_attribute("src"))) == walls.findall(painted) != []
     assert not page.get_by_text("model not found").count()
 
 

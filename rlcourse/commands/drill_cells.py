@@ -22,6 +22,8 @@ def closing_drills(lesson: str) -> list[NotebookNode]:
 def mark_drills(cells: list[NotebookNode]) -> None:
     """Say in its metadata which cell asks a fresh drill. Its output differs at every run."""
     for cell in cells:
+        if cell.source == "rl.revise()":  # the site folds the code of any cell that is marked
+            cell.metadata.update(rlcourse={"revision": "today"})
         if cell.cell_type == "code" and (
             found := re.fullmatch(r'rl\.drill\("([\w-]+)"\)', cell.source)
         ):

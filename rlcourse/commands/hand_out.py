@@ -8,7 +8,9 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-RECORD = ".rlcourse.json"
+from rlcourse.paths import HANDED_OUT
+
+RECORD = HANDED_OUT
 """Holds the hash of each notebook as it was last handed out, to tell worked from untouched."""
 
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -17,15 +19,12 @@ _LEFT_BY_JUPYTER = ("collapsed", "execution", "jupyter", "scrolled", "trusted")
 
 def hand_out(files: Iterable[Path], root: Path, folder: Path) -> dict[str, list[str]]:
     """The notebooks that were "added", "corrected", put "beside" a worked one, or "damaged"."""
-    try:
-        given = dict(json.loads((folder / RECORD).read_bytes()))
-    except (FileNotFoundError, TypeError, ValueError):
-        given = {}  # with no record, every notebook that differs from ours counts as worked
+    given = handed_out(folder)
     done = defaultdict(list)
     for source in files:
         name = source.relative_to(root).as_posix()
         target, fresh = folder / name, unrun(source)
-        ours, before, theirs = _hash(fresh), given.get(name), _hash_of(target)
+        ours, before, theirs = _hash(fresh), given.get(name), hash_of(target)
         if not target.exists():
             action = "added"
         elif not theirs:
@@ -38,7 +37,7 @@ def hand_out(files: Iterable[Path], root: Path, folder: Path) -> dict[str, list[
         else:
             action = "beside"
             spares = (target.with_stem(f"{target.stem}-v{number}") for number in count(2))
-            target = next(p for p in spares if not p.exists() or _hash_of(p) in (before, ours))
+            target = next(p for p in spares if not p.exists() or hash_of(p) in (before, ours))
         if action:
             write_whole(target, fresh)
             done[action].append(target.relative_to(folder).as_posix())
@@ -48,12 +47,24 @@ def hand_out(files: Iterable[Path], root: Path, folder: Path) -> dict[str, list[
     return done
 
 
+def handed_out(folder: Path) -> dict[str, str]:
+    """The hash of each notebook as it was handed out, by its path in the student's folder."""
+    try:
+        return dict(json.loads((folder / RECORD).read_bytes()))
+    except (FileNotFoundError, TypeError, ValueError):
+        return {}  # with no record, every notebook that differs from ours counts as worked
+
+
 def unrun(path: Path) -> bytes:
     """A notebook as it is handed out. Opening, running and saving it leave this the same.
 
     It has no outputs, which would give away every prediction.
     """
-    notebook: Any = json.loads(path.read_bytes())
+    return _unrun(path.read_bytes())
+
+
+def _unrun(content: bytes) -> bytes:
+    notebook: Any = json.loads(content)
     cells = notebook["cells"]
     while cells and not cells[-1]["source"]:  # Shift+Enter in the last cell adds an empty one
         cells.pop()
@@ -79,11 +90,15 @@ def _unused(paths: Iterable[Path]) -> Path:
     return next(path for path in paths if not path.exists())
 
 
-def _hash_of(path: Path) -> str:
+def hash_of(path: Path) -> str:
     """The hash of what a notebook says, or "" if there is none that can be opened."""
+    return content_hash(path.read_bytes()) if path.exists() else ""
+
+
+def content_hash(content: bytes) -> str:
     try:
-        return _hash(unrun(path))
-    except (FileNotFoundError, LookupError, TypeError, ValueError):
+        return _hash(_unrun(content))
+    except (AttributeError, LookupError, TypeError, ValueError):
         return ""
 
 

@@ -1,7 +1,8 @@
-"""Carry a widget's settings and answers between Python and JupyterLab."""
+"""Carry a widget's settings, answers and journal between Python and JupyterLab."""
 
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from anywidget import AnyWidget
 from traitlets import Dict, Unicode
@@ -9,9 +10,11 @@ from traitlets import Dict, Unicode
 from rlcourse.explorers.paintings import Painting
 from rlcourse.messages import entry
 from rlcourse.plots.picture import font_face
+from rlcourse.revision.folder import Journal, course_folder
+from rlcourse.revision.journal import Entry
 
 if TYPE_CHECKING:
-    from rlcourse.explorers.widget import Widget
+    from rlcourse.explorers.widget import Json, Widget
 
 HERE = Path(__file__).parent
 
@@ -24,7 +27,10 @@ class InJupyter(AnyWidget):
 
     def __init__(self, widget: "Widget") -> None:
         self.widget, self.painting = widget, None
-        if any(control["kind"] == "Paint" for control in widget.spec.get("controls", ())):
+        course = course_folder(Path.cwd())
+        self.journal = Journal(course) if course else None
+        controls = widget.spec.get("controls", ())
+        if course and any(control["kind"] == "Paint" for control in controls):
             self.painting = Painting(widget.settings)
             if (kept := self.painting.recall()) != widget.settings:
                 widget.settings = kept
@@ -32,16 +38,15 @@ class InJupyter(AnyWidget):
         self._esm += _text(HERE / "jupyter.js")
         self._css = font_face() + _text(widget.script.with_suffix(".css"))
         self._css += _text(HERE / "jupyter.css")
-        needs_python = widget.spec.get("needs_python", True)
         super().__init__(
-            asleep=entry("explorer.asleep")[widget.language] if needs_python else "",
+            asleep=entry("explorer.asleep")[widget.language].replace("**", ""),
             spec=widget.spec,
             settings=widget.settings,
             shown=widget.shown,
             _anywidget_id=f"rlcourse.{widget.script.stem}",  # each id has one style sheet
         )
         self.observe(self._pass_on, "settings")
-        self.on_msg(lambda _, settings, __: self.send(widget.preview(settings)))
+        self.on_msg(lambda _, message, __: self.send(self._reply(message)))
 
     def catch_up(self) -> None:
         """Tell the browser how the widget now stands."""
@@ -51,7 +56,26 @@ class InJupyter(AnyWidget):
         if self.settings != self.widget.settings:
             self.widget.settings = self.settings
             if self.painting:
-                self.painting.keep(self.settings)
+                self.painting.keep(self.settings, self.widget.still()["image/svg+xml"])
+
+    def _reply(self, message: "Json") -> "Json":
+        """A message is settings to preview, or else a call of jupyter.js on the journal."""
+        if "journal_call" not in message:
+            return self.widget.preview(message)
+        try:
+            return message | {"result": self._call_journal(message["method"], message["argument"])}
+        except OSError as error:
+            words = entry("revision.not_kept")[self.widget.language]
+            return message | {"error": words.format(cause=error)}
+
+    def _call_journal(self, method: str, argument: Any) -> Any:
+        if not self.journal:
+            return {"entries": [], "solved": {}} if method == "record" else []
+        if method == "add":
+            return self.journal.add(Entry.from_json(argument))
+        if method == "entries":
+            return [asdict(one) for one in self.journal.read(argument)[0]]
+        return self.journal.record()
 
 
 def _text(path: Path) -> str:

@@ -138,6 +138,7 @@ function render({ model, el }) {
     form.append(make("button", { type: "button", name: "undo", onclick: undo }, words.undo));
     const afresh = () => {
       earlier.push(get(name));
+      kept.hidden = true;
       model.set("settings", Object.fromEntries(controls.map((control) => [control.name, control.value])));
       model.save_changes();
     };
@@ -189,6 +190,10 @@ function render({ model, el }) {
     grid.insertAdjacentHTML("afterend", `<path class="cursor" d="${d}"/>`);
   }
 
+  // A painting comes back with its sliders. The cell's code may say otherwise, so name what differs.
+  const isChanged = (control) => control !== pick && key(get(control.name)) !== key(control.value);
+  const changed = paint ? controls.filter(isChanged).map(({ label }) => label ?? words.map) : [];
+  const kept = make("p", { className: "kept", hidden: !changed.length }, `${words.kept} ${changed.join(", ")}`);
   const pictures = make("div", { className: "pictures" });
   const help = make("p", { className: "help" });
   if (pick || paint) {
@@ -233,7 +238,7 @@ function render({ model, el }) {
   // JupyterLab would take these keys for itself. It keeps Shift+Enter, Ctrl+S and the like.
   root.onkeydown = (event) => event.ctrlKey || event.metaKey || event.shiftKey || event.stopPropagation();
   const notes = make("div", { className: "notes" }, error, caption, table, help);
-  root.append(make("div", { className: "panel" }, ...panel), make("div", { className: "stage" }, pictures, notes));
+  root.append(kept, make("div", { className: "panel" }, ...panel), make("div", { className: "stage" }, pictures, notes));
   el.append(root);
 
   // Show the frame for the controls as they stand. Failing that, one that has just come.

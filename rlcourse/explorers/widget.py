@@ -26,6 +26,9 @@ class Widget:
 
     The script may also call `model.send(settings)`. That changes nothing, and the answer comes
     back as the event "msg:custom".
+
+    `render` is also given the student's `journal`, with `add(entry)`, `entries(question)` and
+    `record()`, and in JupyterLab `goOn()`, which selects the next cell.
     """
 
     script: Path
@@ -71,6 +74,8 @@ class Widget:
 
         self._in_jupyter = self._in_jupyter or InJupyter(self)
         live, metadata = self._in_jupyter._repr_mimebundle_(**options)
+        if self._in_jupyter.painting:  # so that the notebook can reopen with its latest picture
+            metadata = metadata | {"painting": self._in_jupyter.painting.name}
         return live | {"text/plain": repr(self)} | self.still(), metadata
 
 

@@ -78,16 +78,30 @@ def progress(assignment: str, answers: Mapping[str, Any]) -> None:
     if handout.opened and handout.opened[0].name == assignment:
         return _handouts_progress(handout.opened[0], answers)
     exercises = bank.exercises_of(assignment)
-    width, score = max(len(exercise.id) for exercise in exercises), 0.0
+    width, not_run = max(len(exercise.id) for exercise in exercises), _not_run(exercises, answers)
+    score = 0.0
     for exercise, (status, remark) in zip(exercises, standing(exercises, answers), strict=True):
-        name = exercise.id.ljust(width)
-        print(
-            f"{say(f'check.progress.{status}', id=name, points=exercise.points)}  {remark}".strip()
-        )
+        key = "progress.not_run" if exercise.id in not_run else f"check.progress.{status}"
+        print(f"{say(key, id=exercise.id.ljust(width), points=exercise.points)}  {remark}".strip())
         score += exercise.points * (status == "passed")
-    total = sum(exercise.points for exercise in exercises)
-    print(say("check.progress.total", score=f"{score:g}", total=f"{total:g}"))
+    total = sum(exercise.points for exercise in exercises if exercise.id not in not_run)
+    if not not_run:
+        print(say("check.progress.total", score=f"{score:g}", total=f"{total:g}"))
+        return None
+    if total:
+        print(say("progress.of_those_run", score=f"{score:g}", total=f"{total:g}"))
+    print(say("progress.run_all"))
     return None
+
+
+def _not_run(exercises: list[Exercise], names: Mapping[str, Any]) -> set[str]:
+    """In Jupyter, the exercises whose cells this kernel has not run. They may well be solved."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if not shell or names is not shell.user_ns:
+        return set()
+    unknown = {exercise.id for exercise in exercises} - names.keys() - _checks.keys()
+    code = "\n".join(error_advice.code_run)
+    return {name for name in unknown if not _defines(code, name) and f'check("{name}"' not in code}
 
 
 def _handouts_progress(sheet: handout.Handout, answers: Mapping[str, Any]) -> None:
@@ -95,14 +109,14 @@ def _handouts_progress(sheet: handout.Handout, answers: Mapping[str, Any]) -> No
     results = dict(
         zip(sheet.exercises, standing([*sheet.exercises.values()], answers), strict=True)
     )
-    width = max(map(len, sheet.questions))
+    width, not_run = max(map(len, sheet.questions)), _not_run([*sheet.exercises.values()], answers)
     for name in sheet.questions:
         status, remark = results.get(name, ("written", ""))
         if status in ("passed", "wrong") and handout.is_sealed(sheet.exercises[name]):
             status = "form" if status == "passed" else "no_form"
-        line = say(f"progress.in_a_handout.{status}", id=name.ljust(width))
-        print(f"{line}  {remark}".strip())
-    print(say("progress.marked_later"))
+        key = "progress.not_run" if name in not_run else f"progress.in_a_handout.{status}"
+        print(f"{say(key, id=name.ljust(width))}  {remark}".strip())
+    print(say("progress.run_all") if not_run else say("progress.marked_later"))
 
 
 def standing(exercises: list[Exercise], names: Mapping[str, Any]) -> list[tuple[str, str]]:
@@ -137,8 +151,11 @@ def standing(exercises: list[Exercise], names: Mapping[str, Any]) -> list[tuple[
 
 def _cell_failed(name: str) -> bool:
     """Did a cell that was to define this name end in an error? Its code may not even parse."""
-    defines = re.compile(rf"^\s*(def\s+{re.escape(name)}\b|{re.escape(name)}\s*=)", re.MULTILINE)
-    return any(map(defines.search, error_advice.failed_code.values()))
+    return any(_defines(code, name) for code in error_advice.failed_code.values())
+
+
+def _defines(code: str, name: str) -> bool:
+    return bool(re.search(rf"(?m)^\s*(def\s+{re.escape(name)}\b|{re.escape(name)}\s*=)", code))
 
 
 def _passes_with(helpers: list[Exercise], exercise: Exercise, answers: dict[str, Any]) -> list[str]:

@@ -82,5 +82,6 @@ def test_the_sandbox_has_the_sites_python_and_packages():
     pinned = {tuple(pin.name.removesuffix(".tgz").split("-")[:2]) for pin in pins()}
     lines = (assets / "wheels.txt").read_text(encoding="utf-8").replace("-", "_").splitlines()
     site = {tuple(line.split("==")) for line in lines if "==" in line}
+    site = {pin for pin in site if pin[0] != "fsrs"}  # graded code schedules no revision
     pyodide = json.loads((assets / "package.json").read_bytes())["dependencies"]["pyodide"]
     assert site | {("pyodide", pyodide)} <= pinned

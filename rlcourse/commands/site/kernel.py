@@ -15,6 +15,7 @@ import sys
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
+from datetime import date
 from pathlib import Path
 from pprint import pformat
 from types import ModuleType
@@ -31,6 +32,7 @@ from rlcourse.error_advice import advice, note_outcome
 from rlcourse.explorers import Widget
 from rlcourse.messages import LANGUAGES, entry, say
 from rlcourse.plots import Picture
+from rlcourse.revision.schedule import Schedule
 
 MOST_PRINTED = 20_000  # characters, for one cell
 
@@ -104,6 +106,11 @@ class Kernel:
 
     def preview(self, widget: int, settings: dict[str, Any]) -> dict[str, Any]:
         return self.widgets[widget].preview(settings)
+
+    def standing(self, record: dict[str, Any], today: str) -> dict[str, Any]:
+        """For the home page: what a student's journal makes due, and each lesson's progress."""
+        schedule = Schedule(record, date.fromisoformat(today))
+        return {"summary": schedule.summary(), "lessons": schedule.progress()}
 
     def call(self, method: str, arguments: str) -> str:
         """Any of the methods above, from JSON to JSON."""

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from rlcourse.commands.cell_keys import fingerprint, is_answer
 from rlcourse.commands.site.bundle import Bundle
 from rlcourse.commands.site.offline import needed_offline
-from rlcourse.commands.site.rehearse import Cell, Page, fingerprint, is_answer
+from rlcourse.commands.site.rehearse import Cell, Page
 from rlcourse.commands.site.shared import Pack, Shared, digest, write
 from rlcourse.commands.site.tools import ASSETS, TEMPLATES
 from rlcourse.messages import LANGUAGE_NAMES, LANGUAGES, entry

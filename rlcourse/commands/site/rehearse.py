@@ -1,9 +1,6 @@
 """Run each notebook during the build, so that its page has outputs and frames with no Python."""
 
 import json
-import re
-import zlib
-from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -11,6 +8,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
+from rlcourse.commands.cell_keys import cell_keys, is_answer
 from rlcourse.commands.course import built_notebooks
 from rlcourse.commands.site.frames import frames
 from rlcourse.commands.site.kernel import Kernel, Output
@@ -43,10 +41,6 @@ class Page:
         return [cell for cell in self.cells if cell["cell_type"] == "code" or is_answer(cell)]
 
 
-def is_answer(cell: Cell) -> bool:
-    return bool(cell["metadata"].get("nbgrader", {}).get("solution"))
-
-
 def rehearse_all(shared: Shared) -> list[Page]:
     """Every lesson and exercise notebook, in every language."""
     paths = [path for language in LANGUAGES for path in built_notebooks(language)]
@@ -56,7 +50,9 @@ def rehearse_all(shared: Shared) -> list[Page]:
 
 def rehearse(shared: Shared, path: Path) -> Page:
     page = read(path)
-    _give_keys(page, read(path.parents[1] / LANGUAGES[0] / path.name))
+    keys = cell_keys(read(path.parents[1] / LANGUAGES[0] / path.name).cells)
+    for cell in page.editable:
+        cell["key"] = keys[cell["id"]]
     kernel, above = Kernel(page.language), ""
     for cell in page.code:
         tags = cell["metadata"].get("tags", [])
@@ -91,25 +87,6 @@ def read(path: Path) -> Page:
         cell["source"] = "".join(cell["source"])
     name = f"{path.parents[1].name}/{path.stem}"
     return Page(name, path.parent.name, notebook["metadata"], notebook["cells"])
-
-
-def fingerprint(source: str) -> int:
-    """The same number as `fingerprint` in scripts/absorb.js."""
-    return zlib.crc32(source.strip().encode())
-
-
-def _give_keys(page: Page, twin: Page) -> None:
-    """Name each editable cell, for the work that is saved under it.
-
-    A key is the same in every language, and stays the same when the cell moves. An answer's key
-    is its exercise's id. A cell with only a number for an id is named by its English code.
-    """
-    seen: Counter[int] = Counter()
-    for cell, english in zip(page.editable, twin.editable, strict=True):
-        code = fingerprint(english["source"])
-        seen[code] += 1
-        numbered = re.fullmatch(r"cell-\d+", cell["id"])
-        cell["key"] = f"{code:x}-{seen[code]}" if numbered else cell["id"]
 
 
 def _runs_alone(kernel: Kernel, cell: Cell, widget: Output, top: Cell) -> bool:

@@ -21,28 +21,13 @@ class Practice(Widget):
 
     def __init__(self, kinds: list[Drill], seed: int) -> None:
         self.kinds = kinds
-        words = {key: say(f"drill.labels.{key}") for key in entry("drill.labels")}
-        spec = {"kind": "drill", "words": words, "language": language()}
-        super().__init__(spec, {"seed": seed, "typed": [], "steps": 0})
+        super().__init__(drill_spec(), {"seed": seed, "typed": [], "steps": 0})
 
     def kind(self, seed: int) -> Drill:
         return Dice(str(seed)).pick(self.kinds)
 
     def answer(self, settings: Json) -> Json:
-        seed, typed = settings["seed"], settings["typed"]
-        kind = self.kind(seed)
-        problem = kind.problem(seed)
-        steps = problem.steps_html()
-        heading = (
-            f'<p><b>{kind.title.say()}</b> <span class="seed">{kind.id}, seed {seed}</span></p>'
-        )
-        return {
-            "question": heading + problem.html(problem.draw().svg if problem.draw else ""),
-            "asks": [{"label": x, "choices": problem.choices.get(x, [])} for x in problem.answer],
-            "verdict": _verdict(kind, seed, problem, typed) if typed else None,
-            "steps": steps[: settings["steps"]],
-            "more_steps": settings["steps"] < len(steps),
-        }
+        return drill_shown(self.kind(settings["seed"]), settings)
 
     def problem(self) -> Problem:
         """The question that is now shown."""
@@ -74,6 +59,27 @@ def drill(name: str, seed: int | None = None) -> Practice:
     return Practice(drills.named(name), int(seed))
 
 
+def drill_spec() -> Json:
+    words = {key: say(f"drill.labels.{key}") for key in entry("drill.labels")}
+    return {"kind": "drill", "words": words, "language": language()}
+
+
+def drill_shown(kind: Drill, settings: Json) -> Json:
+    """What question.js shows of a drill with these settings."""
+    seed, typed = settings["seed"], settings["typed"]
+    problem = kind.problem(seed)
+    steps = problem.steps_html()
+    heading = f'<p><b>{kind.title.say()}</b> <span class="seed">{kind.id}, seed {seed}</span></p>'
+    return {
+        "name": kind.id,
+        "question": heading + problem.html(problem.draw().svg if problem.draw else ""),
+        "asks": [{"label": x, "choices": problem.choices.get(x, [])} for x in problem.answer],
+        "verdict": _verdict(kind, seed, problem, typed) if typed else None,
+        "steps": steps[: settings["steps"]],
+        "more_steps": settings["steps"] < len(steps),
+    }
+
+
 def _verdict(kind: Drill, seed: int, problem: Problem, typed: list[str]) -> Json:
     texts = dict(zip(problem.answer, [*typed, *[""] * len(problem.answer)], strict=False))
     given = {label: read_typed(text) for label, text in texts.items()}
@@ -86,11 +92,12 @@ def _verdict(kind: Drill, seed: int, problem: Problem, typed: list[str]) -> Json
     verdict = examine(exercise, as_answer(given.values()))
     if verdict.passed:
         return {"right": True, "heading": say("drill.right"), "lines": []}
-    named = [mistake.words.say() for mistake in verdict.mistakes if mistake in exercise.mistakes]
+    named = [mistake for mistake in verdict.mistakes if mistake in exercise.mistakes]
     return {
         "right": False,
         "heading": say("drill.wrong"),
-        "lines": named or _pointers(problem, given),
+        "lines": [mistake.words.say() for mistake in named] or _pointers(problem, given),
+        "mistakes": [mistake.key for mistake in named],
     }
 
 

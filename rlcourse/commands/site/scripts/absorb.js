@@ -8,17 +8,18 @@ import { MOST_ANCHORS } from "./notebook.js";
 import { about, megabytes, say } from "./page.js";
 import * as store from "./store.js";
 
-const MOST_BYTES = 20e6;
+export const MOST_BYTES = 20e6;
 const MOST_CELLS = 2000;
 
 export class Refused extends Error {}
 
 const fingerprint = (source) => CRC32.str(source.trim()) >>> 0;
-const isTable = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+export const isTable = (value) =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
 const table = (value) => (isTable(value) ? value : {});
 
 // The file's cells with no outputs, and with nothing in them of an unexpected type.
-function tidy(name, { cells, metadata }) {
+export function tidy(name, { cells, metadata }) {
   if (!Array.isArray(cells) || !cells.length || !cells.every(isTable))
     throw new Refused(say("not_a_notebook", { name }));
   if (cells.length > MOST_CELLS) throw tooLarge(name);

@@ -1,9 +1,11 @@
 // The home page: progress, keeping the course, and the student's files.
 import { isApple } from "./browser.js";
 import { contentOf, earlierFiles } from "./earlier.js";
+import { offerEverything } from "./everything.js";
 import { canKeep, keepCourse } from "./offline.js";
 import { offerToOpen } from "./opening.js";
 import { about, button, make, megabytes, progressBar, saveFile, say } from "./page.js";
+import { showStanding } from "./standing.js";
 import * as store from "./store.js";
 
 const { outline } = about;
@@ -49,6 +51,7 @@ function showProgress() {
     link.append(make("small", { className: done ? "done" : "" }, done ? `✓ ${words}` : words));
   }
   find("#go-on").replaceChildren(whereToGoOn());
+  showStanding();
   const entry = ([id, { fileName, time }]) => {
     const opened = make(
       "small",
@@ -123,7 +126,8 @@ export function home() {
   showProgress();
   store.onChange(showProgress);
   addEventListener("pageshow", showProgress);
-  offerToOpen();
+  offerToOpen(showProgress);
+  offerEverything();
   offerToKeep();
   listEarlierFiles();
   return { now: [about.packs.catalogue] };

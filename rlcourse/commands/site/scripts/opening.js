@@ -1,5 +1,6 @@
 // The home page's way in for a file, whether it is chosen or pasted as text.
 import { Refused, absorb, readFile } from "./absorb.js";
+import { isEverything, takeEverything } from "./everything.js";
 import { button, make, say } from "./page.js";
 
 const MOST_COMPARED = 3;
@@ -22,25 +23,33 @@ function askWhich(name, conflicts) {
   });
 }
 
-async function takeIn(file) {
+async function takeIn(file, onTaken) {
   const ask = (conflicts) => askWhich(file.name, conflicts);
   find(".note").textContent = "";
   find(".choice").replaceChildren();
   try {
-    const address = await absorb(file.name, await readFile(file), ask);
+    const content = await readFile(file);
+    if (isEverything(content)) {
+      find(".note").textContent = await takeEverything(file.name, content, ask);
+      onTaken();
+    } else {
+      const address = await absorb(file.name, content, ask);
+      if (address) location.href = address;
+    }
     find(".choice").replaceChildren();
-    if (address) location.href = address;
   } catch (error) {
     find(".note").textContent =
       error instanceof Refused ? error.message : say("not_a_notebook", { name: file.name });
   }
 }
 
-export function offerToOpen() {
+// `onTaken` is called when a file of all a student's work has come in.
+export function offerToOpen(onTaken) {
   const [input, pasted] = [find("input"), find("textarea")];
   input.onchange = () => {
-    takeIn(input.files[0]);
+    takeIn(input.files[0], onTaken);
     input.value = "";
   };
-  find("[name=open_pasted]").onclick = () => takeIn(new File([pasted.value], say("pasted")));
+  find("[name=open_pasted]").onclick = () =>
+    takeIn(new File([pasted.value], say("pasted")), onTaken);
 }

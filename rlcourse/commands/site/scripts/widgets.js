@@ -1,5 +1,6 @@
 // A widget's model, in place of Jupyter's. Its answers come from frames that the build drew, until
 // its cell has been run. explorers/widget.py describes what a script may ask of it.
+import { journal } from "./journal.js";
 import { unpackJson } from "./network.js";
 import { make } from "./page.js";
 import * as python from "./python.js";
@@ -27,7 +28,7 @@ export class Widget extends EventTarget {
       shown: output.shown,
       settings: carried || this.saved() || output.shown.settings,
     };
-    this.close = scripts[output.script].render({ model: this, el: this.element });
+    this.close = scripts[output.script].render({ model: this, el: this.element, journal });
     if (!this.standsAlone && key(this.values.settings) !== key(output.shown.settings))
       this.restore();
   }
@@ -50,6 +51,7 @@ export class Widget extends EventTarget {
   }
 
   isWork(settings) {
+    if (this.output.spec.keeps_settings === false) return false;
     if (!this.isPainting) return !this.output.spec.controls;
     return key(settings.layout) !== key(this.output.shown.settings.layout);
   }

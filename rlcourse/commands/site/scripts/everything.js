@@ -1,0 +1,101 @@
+// All of a student's work and their journal in one file, for another device. `rlcourse save` and
+// `rlcourse load` use the same file, and docs/revision.md has its format.
+import { MOST_BYTES, Refused, absorb, isTable, tidy } from "./absorb.js";
+import { downloadTools } from "./files.js";
+import { journal } from "./journal.js";
+import { mergeWork } from "./merge.js";
+import { megabytes, say } from "./page.js";
+import { today } from "./standing.js";
+import * as store from "./store.js";
+
+const FORMAT = 1;
+const WORK = /^(cell|widget|read|file)\/|^student$/; // the other records describe this device
+
+function asFile() {
+  const content = {
+    rlcourse_work: FORMAT,
+    journal: store.under("journal/").map(([, record]) => record.entry),
+    notebooks: {},
+    files: {},
+    site: Object.fromEntries(store.under("").filter(([key]) => WORK.test(key))),
+  };
+  const text = JSON.stringify(content);
+  const isTooLarge = new Blob([text]).size > MOST_BYTES;
+  document.querySelector("#everything .note").textContent = isTooLarge
+    ? say("everything_too_large", { size: +megabytes(MOST_BYTES) })
+    : "";
+  return [`rlcourse-work-${today()}.json`, text];
+}
+
+export const offerEverything = () =>
+  document.querySelector("#everything").append(downloadTools("download_everything", asFile));
+
+export const isEverything = (content) => isTable(content) && "rlcourse_work" in content;
+
+const isText = (value) => typeof value === "string";
+const isTexts = (value) => Array.isArray(value) && value.every(isText);
+
+const isEntry = (entry) =>
+  isTable(entry) &&
+  isTexts([entry.question, entry.day]) &&
+  isTexts(entry.typed) &&
+  [entry.seed, entry.time].every(Number.isInteger);
+
+function isRecord([key, record]) {
+  if (!WORK.test(key) || !isTable(record)) return false;
+  const { source = "", earlier = [], above = [], settings = {}, place = "", id = "" } = record;
+  if (key.startsWith("file/")) return isText(record.fileName) && isTable(record.notebook);
+  return (
+    isTexts([source, place, id, earlier].flat()) &&
+    isTexts(above) &&
+    isTable(settings) &&
+    isTexts(settings.typed ?? [])
+  );
+}
+
+// Refuse the file before anything is changed. Returns its records, with each notebook tidied.
+function checked(name, content) {
+  if (content.rlcourse_work > FORMAT) throw new Refused(say("work_is_newer", { name }));
+  const { journal: entries, notebooks, site } = content;
+  const isWhole =
+    Array.isArray(entries) &&
+    entries.every(isEntry) &&
+    isTable(notebooks) &&
+    Object.values(notebooks).every(isTable) &&
+    isTable(site) &&
+    Object.entries(site).every(isRecord);
+  if (!isWhole) throw new Refused(say("work_is_damaged", { name }));
+  for (const [path, notebook] of Object.entries(notebooks))
+    if (notebook.cells?.length !== 0) tidy(path, notebook);
+  return Object.entries(site).map(([key, record]) =>
+    key.startsWith("file/") ? [key, { ...record, notebook: tidy(name, record.notebook) }] : [key, record],
+  );
+}
+
+// What to keep of a record that both devices have, if it holds no text. Nothing keeps this device's.
+function merged(key, here, there) {
+  if (key.startsWith("read/")) return there.share > here.share && there;
+  const isPrediction = key.includes("/prediction-"); // its first answer stands
+  return key.startsWith("widget/") && !isPrediction && there.time > here.time && there;
+}
+
+// Returns a sentence on what came in. merge.js describes `ask`.
+export async function takeEverything(name, content, ask) {
+  const records = checked(name, content);
+  const isShared = ([key, { source }]) =>
+    key.startsWith("cell/") && isText(source) && store.read(key);
+  const shared = records.filter(isShared).filter(([, { removed }]) => !removed);
+  const saved = [await mergeWork(shared, ask)];
+  for (const [key, there] of records) {
+    const here = store.read(key);
+    const passes = there.passed && here?.source === there.source && { ...here, passed: true };
+    const record = here ? passes || merged(key, here, there) : there;
+    if (record) saved.push(store.write(key, record));
+  }
+  const notebooks = Object.entries(content.notebooks).filter(([, { cells }]) => cells.length);
+  for (const [path, notebook] of notebooks)
+    saved.push(await absorb(path.split("/").pop(), notebook, ask));
+  saved.push(...content.journal.map(journal.add));
+  const isSaved = (await Promise.all(saved)).every(Boolean);
+  return isSaved ? say("work_came_in", { name }) : say("not_saved");
+}

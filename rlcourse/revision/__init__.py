@@ -1,0 +1,1 @@
+"""A student's journal of drills and predictions, and what it makes due for revision."""

@@ -29,7 +29,8 @@ from rlcourse.commands.grade.results.upload import uploads
 WEEKS = [NAME, THIRD]
 NAMES = ["Mita Roy", "Mita Roy", "Mita Das", "Omar Ali", "Ali Omar Khan", "রহিম উদ্দিন", "Zed Khan"]
 SIGNATURE = re.compile(r"by (\d+) work (\d+) right (\d+)")
-QUICK, ALL = 3, 40
+QUICK = [43, 66, 100]
+"""Seeds for the quick suite. The first two have found faults."""
 
 
 @dataclass(eq=False)
@@ -356,7 +357,7 @@ class Folders(World):
 
 @pytest.mark.parametrize("kind", [Moodle, Folders])
 @pytest.mark.parametrize(
-    "seed", [pytest.param(n, marks=[pytest.mark.slow] * (n >= QUICK)) for n in range(ALL)]
+    "seed", [*QUICK, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(30))]
 )
 def test_every_mark_is_right_or_waits_on_a_question(kind, seed, course, monkeypatch):
     monkeypatch.setattr(batch, "mark", mark)

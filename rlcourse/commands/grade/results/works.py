@@ -235,16 +235,11 @@ def _is_newer(work: Work, other: Work) -> bool:
         if all(orders):
             return orders[0] > orders[1]
         if work.times and other.times:
-            return max(work.times) > max(other.times)
-        dates = work.saved, other.saved  # Moodle's zip keeps the time of each upload
-        if (
-            senders[0].system == "moodle"
-            and dates[0]
-            and dates[1]
-            and abs(dates[0] - dates[1]) >= MINUTE
-        ):
-            return dates[0] > dates[1]
-    if work.saved and other.saved and other.saved - work.saved >= MINUTE:
+            is_contradicted = senders[0].system == "moodle" and _is_saved_later(other, work)
+            return max(work.times) > max(other.times) and not is_contradicted
+        if senders[0].system == "moodle" and _is_saved_later(work, other):
+            return True  # its zip keeps the time of each upload
+    if _is_saved_later(other, work):
         return False
     return any(  # the same folder was graded again, with everyone still in it
         a.number > b.number and a.submission.place == b.submission.place and b.senders <= a.senders
@@ -252,6 +247,10 @@ def _is_newer(work: Work, other: Work) -> bool:
         for b in other.arrivals
         if a.submission.sender == b.submission.sender
     )
+
+
+def _is_saved_later(work: Work, other: Work) -> bool:
+    return bool(work.saved and other.saved and work.saved - other.saved >= MINUTE)
 
 
 def _which(person: Person, rivals: list[Work]) -> OpenQuestion:

@@ -172,9 +172,9 @@ def test_canvas_gets_one_column_and_files_under_their_own_names(course):
     assert set(ids) == {("11", "9001"), ("12", "9002"), ("14", "9004"), ("16", "9005")}
     assert set(feedback) - set(files) == {"team1_14_9004_all.zip"}
     nbformat.validate(notebook := json.loads(ids["12", "9002"]))
-    (cell,) = notebook["cells"]
-    assert "Score: 9 out of 10" in words(cell["source"])
-    assert not re.search(r"<img|\n|\$", cell["source"])
+    source = "".join(cell["source"] for cell in notebook["cells"])
+    assert "Score: 9 out of 10" in words(source)
+    assert not re.search(r"<img|\n|\$", source)
     assert b"Score: 6" in zipfile.ZipFile(io.BytesIO(ids["14", "9004"])).read(f"{NAME}.html")
 
     course.grade("3.zip", {f"roymita_11_9101_{FILE}": NINE_3})

@@ -13,6 +13,7 @@ from rlcourse.cli import main
 from rlcourse.commands.grade import batch
 from rlcourse.commands.grade.assignment import Question, course_assignments
 from rlcourse.commands.grade.copies.evidence import find_copies
+from rlcourse.commands.grade.results import views
 from rlcourse.commands.grade.results.deciding import history
 from rlcourse.commands.grade.results.rows import term_of
 
@@ -350,6 +351,18 @@ def test_results_that_the_ledger_cannot_account_for_are_left_alone(mishap, cours
     shutil.move(right, hidden)
     course.grade()
     assert course.totals() == {"mita": "19.5"}
+
+
+def test_a_table_that_is_held_open_loses_nothing(course, monkeypatch, capsys):
+    def held_open(path, _):
+        raise PermissionError(13, "Permission denied", str(path))
+
+    folder(course.root, {"2/mita.ipynb": NINE})
+    with monkeypatch.context() as windows:
+        windows.setattr(views, "_write", held_open)
+        assert main(["grade", str(course.root / "2"), "--out", str(course.out)]) == 2
+    assert "close it" in capsys.readouterr().err
+    assert course.grade() == {"mita 2": ("9", "ok")}
 
 
 def test_a_data_file_beside_a_notebook_can_be_read(course):

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -47,9 +47,6 @@ from rlcourse.paths import ROOT
 
 MAX_PRINTED = 20
 """`rlcourse grade` prints this many open questions, and `rlcourse decide` prints them all."""
-
-Progress = Callable[[int, int], None]
-"""It is called with the number of notebooks done, and the number in all."""
 
 
 class Graded(NamedTuple):
@@ -99,7 +96,6 @@ def grade(
     scheduler: str | None = None,
     confined: bool = True,
     sandbox: str = "auto",
-    progress: Progress | None = None,
 ) -> Graded:
     """Grade into `out`. With no paths, only bring its tables and pages up to date."""
     if not 0 < timeout < 1e6 or (jobs is not None and jobs < 1):
@@ -130,7 +126,7 @@ def grade(
         settings = Settings(seed(out), timeout, confined, private, wasm=sandbox == "wasm")
         if notebooks:
             with _executor(jobs, scheduler) as executor:
-                _mark_all(notebooks, assignments, settings, ledger, executor, progress)
+                _mark_all(notebooks, assignments, settings, ledger, executor)
         _take_hand_marks(ledger)  # those set while the notebooks ran, on the old questions
         for key, original in originals.items():
             ledger.keep_original(key, original)
@@ -171,6 +167,11 @@ def publish(ledger: Ledger, term: Term | None = None, graded: Set[str] = frozens
         term = term_of(ledger, term)
         try:
             return Graded(term, write_views(term, ledger.out, ledger, book, set(graded)))
+        except PermissionError as error:  # Windows locks a file that a spreadsheet has open
+            raise ValueError(
+                f"{error.filename} cannot be written. If it is open, close it, and run this again. "
+                "No mark has been lost."
+            ) from None
         finally:
             write_stamp(ledger)
 
@@ -274,7 +275,6 @@ def _mark_all(
     settings: Settings,
     ledger: Ledger,
     executor: Executor,
-    progress: Progress | None,
 ) -> None:
     """Run the notebooks that have not been run under these rules. Each result is kept at once."""
     markings = Markings(ledger)
@@ -291,9 +291,7 @@ def _mark_all(
     tqdm.set_lock(threading.RLock())  # its own lock starts a helper process
     done, total = _as_completed(list(futures)), len(notebooks)
     for future in tqdm(done, "Grading", total, initial=total - len(futures), unit=" notebooks"):
-        key = futures.pop(future)
-        if progress:
-            progress(total - len(futures), total)
+        key = futures[future]
         assignment = assignments[notebooks[key].assignment]
         try:
             marked = future.result()

@@ -28,7 +28,8 @@ def distances(edges: CSR, source: np.ndarray, goals: np.ndarray, small: bool) ->
     # Search backwards from an extra node, number n, that all the goals lead to.
     n, (indptr, before) = len(goals), into
     before = np.concatenate([before, frontier], dtype=np.int32)
-    order, parent = breadth_first_order(_scipy_graph(np.append(indptr, len(before)), before), n)
+    indptr = np.concatenate([indptr, [len(before)]])
+    order, parent = breadth_first_order(_scipy_graph(indptr, before), n)
     # The children of the first k nodes in that order are the next ones in it.
     children = np.cumsum(np.bincount(parent[order[1:]], minlength=n + 1)[order])
     ends = [0]

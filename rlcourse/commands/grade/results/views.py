@@ -1,7 +1,8 @@
 """Write the results folder from the rows. Pages of rows that have not changed are left alone."""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from rlcourse.commands.grade.intake.downloads import digest
@@ -37,19 +38,39 @@ def write_views(
     book.commit()
 
     notices, parts, assignments = [], {}, term.by_assignment()
+    refused: list[str] = []
     for name, found, said in uploads(term):
         notices += said
         _record_export(name, found, ledger)
         pages = [digests[row.person.folder, name] for row in assignments[name]]
-        _write_uploads(found, out, name, pages)
+        with _noting_refusal(refused):
+            _write_uploads(found, out, name, pages)
         parts[name] = _report_part(assignments[name], out, digest(pages), name in graded)
     for gone in {path.name for path in out.glob(".rlcourse/uploads/*")} - assignments.keys():
-        _write_uploads([], out, gone, [])
-    _write(out / "report.html", report_page(term, notices, parts))
+        with _noting_refusal(refused):
+            _write_uploads([], out, gone, [])
+    files = {"report.html": report_page(term, notices, parts)}
     for name, table in ("grades", grades_table(term)), ("term", term_table(term)):
-        _write(out / f"{name}.csv", table)
-        _write(out / f"{name}-excel.csv", f"\ufeff{table}")  # Excel needs the byte-order mark
+        files[f"{name}.csv"] = table
+        files[f"{name}-excel.csv"] = f"\ufeff{table}"  # Excel needs the byte-order mark
+    for name, content in files.items():
+        with _noting_refusal(refused):
+            _write(out / name, content)
+    if refused:
+        raise PermissionError(
+            f"{', '.join(refused)} could not be written, and may be out of date. No mark is lost. "
+            f'If Excel has it open, close it there. Then run: rlcourse grade --out "{out}"'
+        )
     return notices
+
+
+@contextmanager
+def _noting_refusal(refused: list[str]) -> Iterator[None]:
+    """Add to `refused` a file that cannot be written, as on Windows while Excel has it open."""
+    try:
+        yield
+    except PermissionError as error:
+        refused.append(str(error.filename))
 
 
 def discard_tables(out: Path, assignments: set[str]) -> None:

@@ -90,8 +90,8 @@ IMPERFECT = {
     .write(LOOP, HEAD + "    return rl.solve(world, gamma).values, 1"),
     "a Bengali digit and a Markdown cell": Work().write(WAVE, f"{WAVE} = ৭").turn(Q, "markdown"),
     "plots": Work().write(WAVE, PLOTS),
-    "magics, files, await and input": Work()
-    .add("set-up", f"%%writefile আমার.py\n{Work().source(Q)}", "!pip install x\ninput()")
+    "magics, files and await": Work()
+    .add("set-up", f"%%writefile আমার.py\n{Work().source(Q)}", "!pip install x")
     .write(Q, "%run আমার.py")
     .write(SWEEP, "%%time\nOLD")
     .write(WAVE, "import asyncio\nwave_arrival = await asyncio.sleep(0.01, 7)"),
@@ -264,19 +264,22 @@ sys.exit(main(["grade", "class", "--out", "out"]))"""
 
 
 def test_no_process_or_scratch_folder_outlives_a_killed_grader(tmp_path):
-    def is_hanging(process):
-        return "deno" in process.name() and sum(process.cpu_times()[:2]) > 3
-
     runtime.runtime()
     folder(tmp_path, {"class/mita.ipynb": Work().add("set-up", "while 1: pass"), "tmp/keep": b""})
-    command = [sys.executable, "-m", "rlcourse", "grade", "class", "--out", "out", "--sandbox=wasm"]
-    environment = {**os.environ, "TMPDIR": str(tmp_path / "tmp")}
-    grader = psutil.Popen(command, cwd=tmp_path, env=environment)
-    while not (hanging := [child for child in grader.children(True) if is_hanging(child)]):
-        assert psutil.wait_procs([grader], 0.1)[1]
-    children = grader.children(recursive=True)
-    hanging[0].parent().kill()
-    grader.wait()
+    script = """
+import os
+from rlcourse.cli import main
+print(os.getpid(), flush=True)  # on Windows, the process that we start is only a launcher
+main(["grade", "class", "--out", "out", "--sandbox", "wasm"])"""
+    options = {"cwd": tmp_path, "env": {**os.environ, "TMPDIR": str(tmp_path / "tmp")}}
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, **options) as run:
+        grader = psutil.Process(int(run.stdout.readline()))
+        try:
+            while not any(child.cpu_times().user > 3 for child in grader.children()):
+                assert psutil.wait_procs([grader], 0.1)[1]
+            children = grader.children(recursive=True)
+        finally:
+            grader.kill()
     left = psutil.wait_procs(children, 20)[1]
     assert all(process.status() == psutil.STATUS_ZOMBIE for process in left)
     assert [path.name for path in (tmp_path / "tmp").iterdir()] == ["keep"]

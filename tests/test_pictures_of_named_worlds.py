@@ -146,3 +146,10 @@ def test_no_label_is_cut_or_overlaps_another_on_a_phone(chromium, language):
                 one,
                 other,
             )
+
+
+def test_a_map_gives_no_action_to_a_state_that_the_policy_leaves_out():
+    world = world_of(product(range(4), range(4)), ["wait", "go"])
+    policy = np.where(np.arange(16) < 6, np.nan, 1)
+    letters = re.findall(r">([WG])</text>", rl.draw(world, policy=policy, map_of=(0, 1)).svg)
+    assert letters == ["G"] * (10 + 1)  # and one in the key

@@ -50,7 +50,7 @@ class Attempt:
 
     @property
     def is_slow_recursion(self) -> bool:
-        """Did time run out in a function that calls itself? One with no end raises much sooner."""
+        """Did time run out in a recursive function? Endless recursion raises RecursionError."""
         return self.problem == "endless" and bool(self.detail)
 
 

@@ -86,7 +86,10 @@ def first_difference(story_world: MDP, model_world: MDP) -> str:
 
 
 def _moves_that_differ(story: Unrolled, told: int, model: Unrolled, own: int) -> tuple[Move, Move]:
-    """From two states: the best move of the one that earns more, and its like from the other."""
+    """The story's move and the model's that show why two states differ in value.
+
+    One is the best move of the state that earns more. The other is the move most like it.
+    """
     k = min(agreement(story.values(told), model.values(own)), MOVES - 1)
     if story.values(told)[k] > model.values(own)[k]:
         best = told, int(story.Q[told, :, k].argmax())
@@ -96,7 +99,10 @@ def _moves_that_differ(story: Unrolled, told: int, model: Unrolled, own: int) ->
 
 
 def _why_rewards_differ(story: Unrolled, told: Move, model: Unrolled, own: Move) -> str:
-    """If one of the two moves has a true twin, the other is a move that one side lacks."""
+    """The message's key for two moves whose expected rewards differ.
+
+    If one of them matches some other move on the far side, an action is missing or extra.
+    """
     if agreement(story.Q[story.move_like(told[0], model, own)], model.Q[own]):
         return "action_missing"
     if agreement(model.Q[model.move_like(own[0], story, told)], story.Q[told]):

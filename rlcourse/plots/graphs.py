@@ -1,4 +1,4 @@
-"""A small world with short names, as circles and arrows. Points are complex numbers, x + iy."""
+"""A small world with no names, as circles and arrows. Points are complex numbers, x + iy."""
 
 from cmath import exp, pi
 from collections import defaultdict
@@ -48,8 +48,7 @@ def graph(
     end_below = end_below and all(abs(s - t) <= 1 or t == S - 1 for s, _, _, t, _ in moves)
     in_row = in_row or end_below
     # On a chain an arrow's direction already names its action.
-    named = world.stored.names.given
-    plain = not named and (world.n_actions == 1 or isinstance(world, Chain))
+    plain = world.n_actions == 1 or isinstance(world, Chain)
     labels = defaultdict(list)
     for s, a, p, t, reward in moves:
         star = "★" if chosen is not None and chosen[s, a] else ""
@@ -57,7 +56,7 @@ def graph(
         words = ("" if plain else f"{star}{action}: ") + number(reward, "+")
         labels[s, t].append(words + (f" ({100 * p:.3g}%)" if p < 1 else ""))
     widest = max((text_width(words, 12) for edge in labels.values() for words in edge), default=0)
-    gap = max(2 * RADIUS + 34, widest + (64 if named else 36))
+    gap = max(2 * RADIUS + 34, widest + 36)
     outward = [-1j if in_row else -exp(2j * pi * s / S) for s in range(S)]
     at = [complex(s * gap) if in_row else outward[s] * max(gap * 1.15, S * 24) for s in range(S)]
     if end_below:

@@ -23,9 +23,13 @@ Look = tuple[str, float, str]
 """How an action is drawn: its colour, its opacity, and what is written in its cells."""
 
 
-def places(world: MDP) -> dict[tuple[Any, ...], int]:
-    """The states that are not over, by their parts. Empty unless they all have as many."""
-    names = {world.states[s]: s for s in np.flatnonzero(~world.terminal).tolist()}
+def places(world: MDP, chosen: np.ndarray) -> dict[tuple[Any, ...], int]:
+    """The number of each state in which the policy acts, by the state's name as a tuple.
+
+    Empty unless the names are all numbers, or all tuples of one length.
+    """
+    acts = chosen.any(axis=1) & ~world.terminal
+    names = {world.states[s]: s for s in np.flatnonzero(acts).tolist()}
     if not all(isinstance(name, tuple | Real) for name in names):
         return {}
     found = {name if isinstance(name, tuple) else (name,): s for name, s in names.items()}
@@ -42,7 +46,7 @@ def policy_maps(
 
     The other parts choose the map. Those in `fixed` have just one value.
     """
-    at = places(world)
+    at = {} if chosen is None else places(world, chosen)
     if chosen is None or not at:
         raise ValueError(say("plots.no_map"))
     seen = [_in_order(part) for part in zip(*at, strict=True)]

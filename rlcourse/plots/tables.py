@@ -17,7 +17,7 @@ MOST_LETTERS, MOST_ACTIONS = 200, 12
 
 
 def label(name: object) -> str:
-    """A name as it is written in a picture. Only one of several lines is cut short."""
+    """A name as it is written in a picture. It is cut short after `MOST_LETTERS` letters."""
     words = str(name)
     return words if len(words) <= MOST_LETTERS else f"{words[:MOST_LETTERS]}…"
 

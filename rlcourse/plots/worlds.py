@@ -88,7 +88,7 @@ def draw(
         return stacked([diagrams.diagram(world, moves, V, highlight, walked, scale)], title)
     why = note(say("plots.no_graph", states=diagrams.MOST_STATES, outcomes=diagrams.MOST_MOVES))
     if is_named or fits_circles:
-        maps = policy_maps(world, chosen) if chosen is not None and places(world) else []
+        maps = policy_maps(world, chosen) if chosen is not None and places(world, chosen) else []
         most = MOST_ROWS // 3 if maps and S > MOST_ROWS else MOST_ROWS
         return stacked([*maps, table(world, V, chosen, sample(world, most)), why], title)
     if V is None:

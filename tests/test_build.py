@@ -11,7 +11,7 @@ from rlcourse import bank
 from rlcourse.cli import main
 from rlcourse.commands.build import drifted
 from rlcourse.commands.compose import compose, without_solutions
-from rlcourse.messages import LANGUAGES
+from rlcourse.messages import LANGUAGES, load
 
 ROOT = Path(__file__).parent.parent
 NAMES = list(bank.assignments())
@@ -61,12 +61,62 @@ def test_drift_is_caught(copy, folder, capsys):
         ("```python\n", "Stray prose.\n\n```python\n", "lacks its twin"),
         ("«en || bn»", "«en»", "one part for each"),
         (' answer="sweep"', "", 'no cell with answer="sweep"'),
+        ('answer="sweep"', "answer=“sweep”", "straight quotes"),
+        ('answer="sweep"', 'answer="q_value"', 'answer="q_value" twice'),
     ],
 )
 def test_a_faulty_source_is_refused(copy, capsys, old, new, says):
     edit(next((copy / "solutions/src").iterdir()), old, new)
     assert main(["build", "--check", "02"]) == 2
     assert says in capsys.readouterr().err
+
+
+def test_a_source_saved_by_notepad_builds_the_same(copy, capsys):
+    source = copy / "solutions/src/02-bellman-update.md"
+    text = source.read_text(encoding="utf-8")
+    source.write_text(text, encoding="utf-8-sig", newline="\r\n")
+    assert main(["build", "--check", "02"]) == 0
+    source.write_text(text, encoding="utf-16")
+    assert main(["build", "--check", "02"]) == 2
+    assert "02-bellman-update.md: It is not UTF-8" in capsys.readouterr().err
+
+
+def test_every_source_is_checked_before_any_is_run(copy, capsys):
+    (copy / "notebooks/src").mkdir(parents=True)
+    (copy / "notebooks/src/02-a.md").write_text("```python\n1\n```\n")
+    edit(copy / "solutions/src/02-bellman-update.md", ' answer="sweep"', "")
+    assert main(["build", "02"]) == 2
+    assert capsys.readouterr().out == ""
+    assert not (copy / "notebooks/en").exists()
+
+
+@pytest.mark.parametrize(
+    ("worked", "says"),
+    [
+        ("0.8 * 9 - 2", ["The worked answer gives 5.2, but {name}.toml says 7.29."]),
+        ("0.8 × 9", ['answer="{name}"', "    {name} = 0.8 × 9\n", "a printed symbol"]),
+        ("0.8 ^ 9", ['answer="{name}"', "TypeError", "a power is written with **"]),
+    ],
+)
+def test_a_failing_cell_is_named_in_a_few_lines(tmp_path, monkeypatch, capsys, worked, says):
+    [(name, path)] = [
+        (name, path) for name, path in bank.files().items() if load(path).get("answer") == 7.29
+    ]
+    monkeypatch.setattr(bank, "files", lambda: {name: path})
+    monkeypatch.chdir(tmp_path)
+    source = Path("solutions/src", f"{path.parent.name}.md")
+    source.parent.mkdir(parents=True)
+    source.write_text(
+        f'```python\nimport rlcourse as rl\n```\n\n```python answer="{name}"\n'
+        f"### BEGIN SOLUTION\n{name} = {worked}\n### END SOLUTION\n```\n",
+        encoding="utf-8",
+    )
+    assert main(["build", path.parent.name]) == 2
+    said = capsys.readouterr().err
+    for part in [source.name, *says]:
+        assert part.format(name=name) in said
+    assert said.count("\n") <= 6 and "\x1b" not in said and re.search("[অ-হ]", said)
+    assert not list(tmp_path.rglob("*.ipynb"))
 
 
 def test_a_rebuild_changes_no_byte(copy):
@@ -77,7 +127,7 @@ def test_a_rebuild_changes_no_byte(copy):
     assert built() == built()
 
 
-def test_the_course_has_twelve_lessons_and_at_least_forty_exercises():
+def test_the_course_has_fifteen_lessons_and_at_least_forty_exercises():
     assert len(NAMES) == 15
     assert sum(map(len, bank.assignments().values())) >= 40
 

@@ -75,15 +75,16 @@ def test_the_question_is_prose_and_no_cell_holds_the_answer(write):
 @pytest.mark.parametrize(
     ("old", "new", "says"),
     [
-        ('"About 130"', "About 130", "sweeps.toml: it is not TOML"),
+        ('"About 130"', "About 130", "sweeps.toml: It can't be read as TOML"),
         ('en = "Discount it."', 'en = " "', "corner.toml: [mistakes.no_gamma] lacks en"),
         ('answer = "b"', "", "needs its answer"),
-        ('answer = "b"', 'answer = "a"', "each choice must be"),
-        ('answer = "b"', 'answer = "c"', "each choice must be"),
+        ('answer = "b"', 'answer = "a"', "Each choice must be"),
+        ('answer = "b"', 'answer = "c"', "Each choice must be"),
         ('answer = "b"', 'correct = "b"', "the key 'correct'"),
         ('wrong = ["a"]', "", "lacks wrong"),
-        ('predict="corner"', 'predict="sweeps"', "'sweeps' twice"),
+        ('predict="corner"', 'predict="sweeps"', 'predict="sweeps" twice'),
         ('predict="corner"', 'predict="a/b"', "there is no exercises/src/trial/predictions/a/b"),
+        ('predict="corner"', "predict=“corner”", "straight quotes"),
         ("answer = -1.9", 'answer = "-1.9"', "without quotes"),
         ("within = 0.5", "within = -1", "0 or more"),
         ("wrong = [-2]\nwithin = 0.5", "wrong = [-1.9]", "are the same"),
@@ -96,6 +97,13 @@ def test_a_malformed_prediction_is_refused(write, capsys, old, new, says):
     write(old, new)
     assert main(["build", "trial"]) == 2
     assert says in capsys.readouterr().err
+
+
+def test_a_misspelt_prediction_is_told_the_nearest_file(write, monkeypatch):
+    source = write('predict="corner"', 'predict="cornr"')
+    monkeypatch.setattr("rlcourse.bank.SOURCES", predictions.SOURCES)
+    with pytest.raises(ValueError, match="There is exercises/src/trial/predictions/corner.toml"):
+        compose(source, "en")
 
 
 def test_a_prediction_that_has_gone_does_not_stop_run_all(capsys):

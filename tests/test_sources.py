@@ -2,8 +2,10 @@
 
 import ast
 import re
+from pathlib import Path
 
 import pytest
+from nbformat.v4 import new_code_cell
 
 from rlcourse import bank
 from rlcourse.bank.source import Source
@@ -59,7 +61,13 @@ def test_an_exercise_needs_no_python(sources, saved):
 @pytest.mark.parametrize(
     ("old", "new", "says"),
     [
-        ("answer = 12.5", "answer = ১২.৫", "not TOML in UTF-8: Invalid value (at line 3"),
+        ("answer = 12.5", "answer = ১২.৫", "Latin digits"),
+        ("answer = 12.5", "answer = 12.৫", "3: answer = 12.৫"),
+        ('"Three times."', "“Three times.”", "straight quotes"),
+        ('"Three times."', '"Three times.”', "straight quotes"),
+        ('"তিনবার।"', '"৩ বার।', "a missing quote"),
+        ("answer = 12.5", 'answer = "১২.৫"', "'১২.৫' is in quotes"),
+        ("[6.25]\nwithin = 0.5", '["6.25"]', "'6.25' is in quotes"),
         ("answer = 12.5", "", "needs its answer"),
         ("points = 2", "point = 2", "the key 'point'"),
         ("points = 2", 'points = "2"', "must be a number, with no quotes"),
@@ -76,19 +84,41 @@ def test_an_exercise_needs_no_python(sources, saved):
 )
 def test_a_malformed_exercise_is_refused_with_its_file_and_cause(sources, old, new, says):
     (sources / "01-a/late_prize.toml").write_text(EXERCISE.replace(old, new), encoding="utf-8")
-    with pytest.raises(ValueError, match=f"late_prize.toml: .*{re.escape(says)}"):
+    with pytest.raises(ValueError, match=f"(?s)late_prize.toml: .*{re.escape(says)}") as refusal:
         bank.exercises_of("01-a")
         questions.require_named("late_prize")
+    assert re.search("\n.*[অ-হ]", str(refusal.value))
+
+
+@pytest.mark.parametrize(
+    ("files", "says"),
+    [
+        ({"ferry.toml.txt": 1, "ghat.toml": 2}, "There is exercises/src/01-a/ferry.toml.txt"),
+        ({"fery.toml": 1, "ghat.toml": 2}, "There is exercises/src/01-a/fery.toml"),
+        ({"../02-b/ferry.toml": 1, "ghat.toml": 2}, "There is exercises/src/02-b/ferry.toml"),
+        ({"ghat.toml": 2}, "no exercises/src/01-a/ferry.toml.\n"),
+        ({"ferry.toml": 1, "ghat.toml": 1}, "ferry.toml and ghat.toml both have order = 1"),
+        ({"ferry.toml": 2, "ghat.toml": 1}, "asks ferry before ghat, but ghat.toml has the"),
+    ],
+)
+def test_a_sheet_that_does_not_match_its_files_is_told_how(sources, files, says):
+    (sources / "02-b").mkdir()
+    for name, order in files.items():
+        text = EXERCISE.replace("order = 1", f"order = {order}")
+        (sources / "01-a" / name).write_text(text, encoding="utf-8")
+    cells = [new_code_cell(metadata={"answer": name}) for name in ("ferry", "ghat")]
+    with pytest.raises(ValueError, match=re.escape(says)):
+        questions.require_answers(Path("01-a.md"), cells)
 
 
 def test_a_repeated_id_and_a_name_that_is_no_id_are_refused(sources):
     (sources / "02-b").mkdir()
     for lesson in ("01-a", "02-b"):
         (sources / lesson / "twice.toml").touch()
-    with pytest.raises(ValueError, match="01-a.twice.toml and .*02-b.twice.toml both use the id"):
+    with pytest.raises(ValueError, match="02-b.twice.toml: .*01-a.twice.toml has the same name"):
         bank.find("twice")
     (sources / "01-a/late prize.toml").touch()
-    with pytest.raises(ValueError, match="late prize.toml: name the file"):
+    with pytest.raises(ValueError, match="late prize.toml: Name the file"):
         bank.find("twice")
 
 

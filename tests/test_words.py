@@ -147,7 +147,8 @@ TYPED = st.text(st.sampled_from("কা ্য়‌a\"'\\#=[],.|*`${}<>«»-\n\
 @given(old=st.sampled_from(["চালান", "ওপরে", "এক", "কোনটা", "চটপট", "প্রথম", "দুই"]), typed=TYPED)
 def test_whatever_is_typed_is_refused_or_changes_that_text_alone(course, old, typed):
     lay_out(SMALL_COURSE)
-    Path("bn.po").unlink()
+    for path in Path().glob("*.po"):
+        path.unlink()
     words("export", "bn.po")
     correct(old, f"খ{typed}খ")
     if words("import", "bn.po") == 1:
@@ -226,6 +227,71 @@ def test_a_file_can_be_corrected_further_after_an_undo(course):
     assert sources() == changed(প্রথম="আগে")
 
 
+def test_an_undone_import_is_not_lost_and_can_be_made_again(course):
+    correct("প্রথম", "পয়লা")
+    assert (words("import", "bn.po"), words("import", "bn.undo.po")) == (0, 0)
+    assert sources() == SMALL_COURSE
+    assert words("export", "bn.po") == 2
+    assert words("import", "bn.po") == 0
+    assert sources() == changed(প্রথম="পয়লা")
+
+
+def test_a_file_that_was_imported_here_corrects_another_copy_of_the_course(course):
+    correct("প্রথম", "পয়লা")
+    words("import", "bn.po")
+    lay_out(changed(প্রথম="আগে"))
+    assert (words("import", "bn.po"), words("export", "bn.po")) == (1, 2)
+    lay_out(SMALL_COURSE)
+    assert words("import", "bn.po") == 0
+    assert sources() == changed(প্রথম="পয়লা")
+
+
+def test_the_printed_build_covers_the_files_earlier_imports(course, capsys):
+    lay_out({"notebooks/src/02-b.md": "```python\n# «Last. || শেষ।»\n```\n"})
+    words("export", "bn.po")
+    for old, new in [("প্রথম", "পয়লা"), ("শেষ", "ইতি")]:
+        correct(old, new)
+        capsys.readouterr()
+        words("import", "bn.po")
+    assert "build --lang bn 01-a 02-b\n" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_refused"),
+    [
+        ("(0, 2) আর (1, 3)", "(০, ২) আর (১, ৪)", True),
+        ("(1, 3)", "(3, 1)", True),
+        ("4 চাল", "৫ চাল", True),
+        ("-5", "5", True),
+        ("(0, 2) আর (1, 3)", "(১,৩) আর (০, ২)", False),
+        ("4 চাল", "চার চাল", False),
+        ("দুটো ঘর", "2টো ঘর", False),
+        ("1,000", "১০০০", False),
+    ],
+)
+def test_a_whole_number_may_be_written_another_way_but_not_changed(course, old, new, is_refused):
+    english = "Two cells, (0, 2) and (1, 3), 4 moves, -5 and 1,000."
+    bengali = "দুটো ঘর, (0, 2) আর (1, 3), 4 চাল, -5 আর 1,000।"
+    lay_out({"rlcourse/messages/cells.toml": f'[a]\nen = "{english}"\nbn = "{bengali}"\n'})
+    words("export", "bn.po")
+    correct(old, new)
+    assert words("import", "bn.po") == is_refused
+    assert (bengali in sources()["rlcourse/messages/cells.toml"]) == is_refused
+
+
+def test_sources_saved_by_notepad_are_corrected_like_any_others(course):
+    lay_out({name: f"\ufeff{text}" for name, text in SMALL_COURSE.items()})
+    correct("জগৎ", "ভুবন")
+    correct("যোগ", "জোড়া")
+    assert words("import", "bn.po") == 0
+    assert sources() == {n: f"\ufeff{t}" for n, t in changed(জগৎ="ভুবন", যোগ="জোড়া").items()}
+
+
+def test_a_mistyped_file_name_is_told_what_is_there(course, capsys):
+    assert words("import", "bm.po") == 2
+    assert "no file bm.po. The PO files in that folder: bn.po" in capsys.readouterr().err
+
+
 def test_someone_elses_correction_is_never_lost_unasked(course, capsys):
     shutil.copy("bn.po", "theirs.po")
     correct("প্রথম", "পয়লা", "theirs.po")
@@ -252,6 +318,7 @@ def test_changed_english_refuses_its_own_entry_and_no_other(course, capsys):
 
 def test_a_cell_that_the_languages_divide_differently_is_one_entry(course):
     lay_out(changed(**{"জগৎ\n": "জগৎ\n\nবাড়তি।\n"}))
+    Path("bn.po").unlink()
     words("export", "bn.po")
     correct("বাড়তি।", "এক।\n\nদুই।")
     assert words("import", "bn.po") == 1

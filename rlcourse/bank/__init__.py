@@ -11,7 +11,7 @@ from types import ModuleType
 
 from rlcourse.bank.source import Source
 from rlcourse.checks.exercise import Exercise
-from rlcourse.messages import say
+from rlcourse.messages import fault, say
 from rlcourse.paths import SOURCES
 
 # Python then imports the sources as parts of this package, and so they can import from ..shared.
@@ -49,9 +49,9 @@ def files(subfolder: str = "") -> dict[str, Path]:
     for lesson in sorted(SOURCES.glob("[0-9]*")):
         for path in sorted((lesson / subfolder).glob("[!.]*.toml")):
             if not (path.stem.isascii() and path.stem.isidentifier()):
-                raise ValueError(f"{path}: name the file with Latin letters and _, as in my_answer")
+                raise fault(path, "file_name")
             if found.setdefault(path.stem, path) != path:
-                raise ValueError(f"{found[path.stem]} and {path} both use the id {path.stem}.")
+                raise fault(path, "id_taken", other=found[path.stem])
     return found
 
 

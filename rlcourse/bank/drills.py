@@ -50,6 +50,6 @@ def _files_by_lesson() -> dict[str, list[Path]]:
 def _read(path: Path) -> Drill:
     source = Source(path)
     known = {"order": int, "title": dict, "texts": dict, "mistakes": dict}
-    source.require_keys(source.table, "it", known)
+    source.require_keys(source.table, source.path.name, known)
     title = source.words(source.table.get("title"), "[title]")
     return Drill(source.name, title, getattr(bank.logic_beside(path), source.name))

@@ -47,26 +47,27 @@ def read(path: Path) -> Prediction:
     table, keys = source.table, list(source.tables("choices"))
     known = {"answer": object, "question": dict, "why": dict, "mistakes": dict}
     own = {"choices": dict} if keys else {"within": int | float, "otherwise": dict}
-    source.require_keys(table, "it", known | own)
-    source.require("answer" in table, "it needs its answer, as in: answer = 7.29")
+    source.require_keys(table, path.name, known | own)
+    source.require("answer" in table, "needs_answer")
 
     why = source.words(table.get("why"), "[why]")
     answers = [Answer(table["answer"], table.get("within", 0), why)]
     for key, mistake in source.mistakes.items():
-        source.require(mistake.wrong, f"[mistakes.{key}] lacks wrong = [...]")
+        source.require(mistake.wrong, "part_lacks", where=f"[mistakes.{key}]", part="wrong = [...]")
         within = table["mistakes"][key].get("within", 0)
         answers += [Answer(value, within, mistake.words, key) for value in mistake.wrong]
 
     if keys:
         values = sorted(str(answer.value) for answer in answers)
-        source.require(len(keys) > 1, "a choice needs at least two answers")
-        source.require(values == sorted(keys), "each choice must be its answer, or one mistake's")
+        source.require(len(keys) > 1, "two_choices")
+        source.require(values == sorted(keys), "each_choice")
         answers.sort(key=lambda answer: keys.index(str(answer.value)))
     else:
-        source.require(all(is_number(a.value) for a in answers), "write numbers without quotes")
-        source.require(answers[0].within >= 0, "within must be 0 or more")
+        for answer in answers:
+            source.require(is_number(answer.value), "quoted_number", value=answer.value)
+        source.require(answers[0].within >= 0, "within_negative", where=path.name)
         ranges = {(answer.value, answer.within) for answer in answers}
-        source.require(len(ranges) == len(answers), "two of its answers are the same")
+        source.require(len(ranges) == len(answers), "same_answers")
 
     prediction = Prediction(
         source.words(table.get("question"), "[question]"),
@@ -83,6 +84,6 @@ def _require_plain_text(source: Source, prediction: Prediction) -> None:
     texts = [prediction.question, prediction.otherwise, *prediction.choices.values()]
     for words in filter(None, [*texts, *(answer.reply for answer in prediction.answers)]):
         for text in words.by_language.values():
-            source.require(text.count("`") % 2 == 0, f"a ` is not closed in: {text}")
+            source.require(text.count("`") % 2 == 0, "open_code", text=text)
             tex = re.search(r"\$.+\$|\\[a-zA-Z]", re.sub("`.*?`", "", text))
-            source.require(not tex, f"write plain text, and no TeX, in: {text}")
+            source.require(not tex, "no_tex", text=text)

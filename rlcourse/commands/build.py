@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import nbformat
-from nbclient import NotebookClient
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from rlcourse.commands.compose import compose, linked_in, notebook_of, without_solutions
 from rlcourse.commands.drill_cells import saved_example
+from rlcourse.commands.run_cells import cell_name, run_cells
 from rlcourse.commands.slides import mark_slides
-from rlcourse.messages import LANGUAGE_NAMES, LANGUAGES, entry, speaking
+from rlcourse.messages import LANGUAGE_NAMES, LANGUAGES, entry, fault, speaking
 from rlcourse.plots import png
 
 TIMED = "nbval-ignore-output"
@@ -21,8 +21,13 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 def build(root: Path, names: Sequence[str] = (), languages: Sequence[str] = LANGUAGES) -> None:
-    """Run and write the notebooks whose names start with one of `names`; by default, all."""
-    for path, notebook in _notebooks(root, names, languages):
+    """Run and write the notebooks whose names start with one of `names`; by default, all.
+
+    Every source is checked before anything is run. The lessons, which are slow, are run last.
+    """
+    notebooks = dict(_notebooks(root, names, languages))
+    for path in sorted(notebooks, key=lambda path: path.parent.parent.name == "notebooks"):
+        notebook = notebooks[path]
         path.parent.mkdir(parents=True, exist_ok=True)
         if path.parent.parent.name != "exercises":
             _run(notebook, path)
@@ -53,7 +58,7 @@ def _sources(root: Path, names: Sequence[str]) -> list[Path]:
     sources = [*root.glob("notebooks/src/*.md"), *root.glob("solutions/src/*.md")]
     sources = sorted(path for path in sources if path.name.startswith(tuple(names) or ""))
     if not sources:
-        raise ValueError(f"{root} has no such source under notebooks/src or solutions/src")
+        raise fault(root, "no_source")
     return sources
 
 
@@ -91,14 +96,8 @@ def _run(notebook: NotebookNode, path: Path) -> None:
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     if not cells:
         return
-    NotebookClient(
-        notebook,
-        record_timing=False,
-        coalesce_streams=True,
-        store_widget_state=False,
-        resources={"metadata": {"path": path.parent}},  # where a student's kernel runs
-        extra_arguments=["--log-level=ERROR"],
-    ).execute()
+    source = path.parent.parent / "src" / f"{path.stem}.md"
+    run_cells(notebook, source, path.parent)  # where a student's kernel runs
     notebook.metadata.language_info = {"name": "python"}
     before = nbformat.read(path, 4).cells if path.exists() else []
     kept = {cell.source: cell.get("outputs") for cell in before}
@@ -111,7 +110,7 @@ def _run(notebook: NotebookNode, path: Path) -> None:
             cell.outputs = kept.get(cell.source) or printed  # and no progress bar
         for output in cell.outputs:
             if output.get("name") == "stderr":
-                raise ValueError(f"{path}: {cell.id} warns: {output.text}")
+                raise fault(source, "cell_warns", output.text, cell=cell_name(cell))
             output.get("data", {}).pop(WIDGET, None)  # no kernel will hold its model
             if svg := output.get("data", {}).get("image/svg+xml"):
                 still = b64encode(png(svg)).decode()

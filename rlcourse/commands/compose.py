@@ -25,7 +25,7 @@ from rlcourse.commands.hand_out import KERNEL
 from rlcourse.commands.questions import prediction_cells, require_answers, require_asked_once
 from rlcourse.commands.slides import sections
 from rlcourse.commands.solution_regions import without_regions
-from rlcourse.messages import COMPLETE_LANGUAGES, LANGUAGES, say, speaking
+from rlcourse.messages import COMPLETE_LANGUAGES, LANGUAGES, fault, read_text, say, speaking
 
 FORMAT = 1
 
@@ -35,7 +35,7 @@ def compose(source: Path, language: str) -> NotebookNode:
 
     What has not been translated is in English.
     """
-    written = jupytext.read(source, fmt="md").cells
+    written = _read_cells(source)
     require_asked_once(source, written)
     is_lesson = source.parent.parent.name != "solutions"
     if not is_lesson:
@@ -101,6 +101,13 @@ def without_solutions(solutions: NotebookNode) -> NotebookNode:
     return notebook
 
 
+def _read_cells(source: Path) -> list[NotebookNode]:
+    text = read_text(source)
+    if opening := re.search("(?m)^(```python|<!-- #region).*[“”‘’].*", text):
+        raise fault(source, "straight_quotes", opening[0])
+    return jupytext.reads(text, fmt="md").cells
+
+
 def _stub(exercise_id: str) -> str:
     if bank.find(exercise_id).cases is None:
         return f"{say('notebook.your_value')}\n{exercise_id} = ..."
@@ -142,7 +149,7 @@ def _choose_words(source: Path, code: str, language: str) -> str:
     def choose(match: re.Match[str]) -> str:
         parts = tuple(match[1].split(" || "))
         if not len(COMPLETE_LANGUAGES) <= len(parts) <= len(LANGUAGES):
-            raise ValueError(f"{source}: {match[0]} needs one part for each of {LANGUAGES}")
+            raise fault(source, "parts", words=match[0], languages=", ".join(LANGUAGES))
         if parts == COMPLETE_LANGUAGES:  # «en || bn» stands for the language's code
             return language
         return dict(zip(LANGUAGES, parts, strict=False)).get(language) or parts[0]
@@ -177,6 +184,6 @@ def _require_twins(source: Path, twins: list[NotebookNode]) -> None:
     found, start = tuple(map(_language, twins)), twins[0].source[:60]
     is_complete = found[: len(COMPLETE_LANGUAGES)] == COMPLETE_LANGUAGES
     if not is_complete or len(set(found) & set(LANGUAGES)) < len(found):
-        raise ValueError(f"{source}: this prose cell lacks its twin: {start!r}. It has {found}")
+        raise fault(source, "no_twin", start=start)
     if len({len(sections(twin.source)) for twin in twins}) > 1:
-        raise ValueError(f"{source}: this cell's twin has other headings: {start!r}")
+        raise fault(source, "twin_headings", start=start)

@@ -1,6 +1,8 @@
 """What the build requires of the questions that a notebook asks, and the cells of a prediction."""
 
 import re
+from difflib import get_close_matches
+from itertools import pairwise
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -10,7 +12,7 @@ from rlcourse import bank
 from rlcourse.bank import predictions
 from rlcourse.bank.source import Source
 from rlcourse.checks import examine
-from rlcourse.messages import say
+from rlcourse.messages import fault, say
 
 
 def prediction_cells(source: Path, name: str) -> list[NotebookNode]:
@@ -18,8 +20,9 @@ def prediction_cells(source: Path, name: str) -> list[NotebookNode]:
     asked = f"{source.stem}/{name}"
     prediction = predictions.find(asked)
     if not prediction:
-        wanted = f"exercises/src/{source.stem}/predictions/{name}.toml"
-        raise ValueError(f"{source}: it asks the prediction {name!r}, but there is no {wanted}")
+        raise _no_file(
+            source, f'predict="{name}"', Path(source.stem, "predictions", f"{name}.toml")
+        )
     parts = " ".join(prediction.question.say().split()).split("`")
     parts[::2] = [re.sub(r"[*_<\[]", r"\\\g<0>", part) for part in parts[::2]]
     return [
@@ -29,26 +32,32 @@ def prediction_cells(source: Path, name: str) -> list[NotebookNode]:
 
 
 def require_asked_once(source: Path, cells: list[NotebookNode]) -> None:
-    names = [cell.metadata.predict for cell in cells if "predict" in cell.metadata]
-    for name in names:
-        if names.count(name) > 1:
-            raise ValueError(f"{source}: it asks the prediction {name!r} twice")
+    for kind in ("predict", "answer"):
+        names = [cell.metadata[kind] for cell in cells if kind in cell.metadata]
+        for name in names:
+            if names.count(name) > 1:
+                raise fault(source, "twice", mark=f'{kind}="{name}"')
 
 
 def require_answers(source: Path, cells: list[NotebookNode]) -> None:
     """A worked sheet answers each exercise of its lesson, in their order."""
     found = [cell.metadata.answer for cell in cells if "answer" in cell.metadata]
-    wanted = [exercise.id for exercise in bank.exercises_of(source.stem)]
-    folder = f"exercises/src/{source.stem}"
+    files = {name: path for name, path in bank.files().items() if path.parent.name == source.stem}
     for name in found:
-        if name not in wanted:
-            raise ValueError(f"{source}: it answers {name}, but there is no {folder}/{name}.toml")
-    for name in wanted:
+        if name not in files:
+            raise _no_file(source, f'answer="{name}"', Path(source.stem, f"{name}.toml"))
+    for name in files:
         if name not in found:
-            raise ValueError(f'{source}: it has no cell with answer="{name}", for {name}.toml')
+            raise fault(source, "not_asked", name=name)
         require_named(name)
-    if found != wanted:
-        raise ValueError(f"{source}: it answers {found}, but the `order` in {folder} is {wanted}")
+    orders = {name: Source(path).order for name, path in files.items()}
+    for first, second in pairwise(sorted(found, key=orders.__getitem__)):
+        if orders[first] == orders[second]:
+            folder = files[first].parent
+            raise fault(folder, "same_order", first=first, second=second, order=orders[first])
+    for first, second in pairwise(found):
+        if orders[first] > orders[second]:
+            raise fault(source, "out_of_order", first=first, second=second)
 
 
 def require_named(exercise_id: str) -> None:
@@ -58,7 +67,20 @@ def require_named(exercise_id: str) -> None:
         examples = [table["example"]] if "example" in table else []
         for value in [*table.get("wrong", []), *examples]:
             verdict = examine(exercise, value)
-            where = f"{value!r}, under [mistakes.{key}],"
-            source.require(not verdict.passed, f"{where} would pass as the right answer")
-            instead = ", ".join(verdict.named) or "no known mistake"
-            source.require(key in verdict.named, f"{where} would be taken for {instead}")
+            blanks = {"value": value, "where": f"[mistakes.{key}]"}
+            source.require(not verdict.passed, "would_pass", **blanks)
+            source.require(verdict.named, "not_named", **blanks)
+            others = ", ".join(verdict.named)
+            source.require(key in verdict.named, "taken_for", others=others, **blanks)
+
+
+def _no_file(source: Path, mark: str, wanted: Path) -> ValueError:
+    """The error for a question whose file is not at `wanted`, with any file that may be meant."""
+    files = {path.name: path for path in bank.SOURCES.rglob(wanted.name)}  # in another folder
+    files |= {path.name: path for path in (bank.SOURCES / wanted.parent).glob("*.*")}
+    blanks = {"mark": mark, "wanted": f"exercises/src/{wanted.as_posix()}"}
+    names = [name for name in files if not name.endswith(".py")]
+    if near := get_close_matches(wanted.name, names, n=1, cutoff=0.8):
+        path = files[near[0]].relative_to(bank.SOURCES).as_posix()
+        return fault(source, "near_miss", near=f"exercises/src/{path}", **blanks)
+    return fault(source, "no_file", **blanks)

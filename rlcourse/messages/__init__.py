@@ -4,6 +4,7 @@ The words live in the TOML files beside this one, each message next to its trans
 The key "model.bad_gamma" is the table [bad_gamma] of model.toml.
 """
 
+import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -89,15 +90,44 @@ def entry(key: str) -> Any:
     return found
 
 
+def fault(path: Path, key: str, /, line: str = "", **blanks: object) -> ValueError:
+    """The error for a file of the course that is at fault. `key` is in authoring.toml."""
+    shown = f"\n    {line.strip()}" if line else ""
+    return ValueError(f"{path}: {say_in_all(f'authoring.{key}', **blanks)}{shown}")
+
+
+def read_text(path: Path) -> str:
+    """A file of the course, without the byte order mark that Notepad may have added."""
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise fault(path, "not_utf8") from None
+
+
 @cache
 def load(path: Path) -> dict[str, Any]:
     """A TOML file of texts: one of the catalogues here, or a question in exercises/src/."""
-    try:
-        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise ValueError(f"{path}: it is not TOML in UTF-8: {error}") from None
+    tables = parse_toml(path, read_text(path))
     _fill_with_english(tables)
     return tables
+
+
+def parse_toml(path: Path, text: str) -> dict[str, Any]:
+    """The tables in a file's text. An error shows the line at fault, and its likely cause."""
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        if path == _FOLDER / "authoring.toml":  # which has the words for the error
+            raise
+        number = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(number[1]) - 1] if number else ""
+        unquoted = re.sub(r'"[^"]*"|#.*', "", line)
+        cause = "not_toml"
+        if re.search("[“”‘’]", unquoted):
+            cause = "straight_quotes"
+        elif re.search(r'=[^"]*[০-৯]', unquoted.partition('"')[0]):
+            cause = "latin_digits"
+        raise fault(path, cause, f"{number[1]}: {line}" if number else "", error=error) from None
 
 
 def _fill_with_english(node: Any) -> None:

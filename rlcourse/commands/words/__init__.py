@@ -22,8 +22,8 @@ def export_words(root: Path, path: Path) -> None:
     course = Course(root, language)
     if path.suffix not in (".po", ".pot"):
         raise ValueError(say_in_all("words.suffix", file=path))
-    if path.exists() and any(map(_holds_work, po_file.read(path))):
-        raise ValueError(say_in_all("words.holds_work", file=path))
+    if path.exists() and any(_holds_work(entry, course) for entry in po_file.read(path)):
+        raise ValueError(say_in_all("words.holds_work", file=path, language=language))
     file = po_file.new_file(language)
     file.extend(po_file.new_entry(course, text) for text in course.texts)
     po_file.write(path, file)
@@ -38,46 +38,46 @@ def import_words(root: Path, path: Path, overwrite: bool = False) -> int:
     """
     file = po_file.read(path)
     course = Course(root, _language_of(file, path))
-    texts = {(text.context, text.english): text for text in course.texts}
     corrections: dict[Text, str] = {}
-    settled: list[POEntry] = []
+    settled: list[tuple[POEntry, Text]] = []  # corrections that the course has, or is about to
     counts: Counter[str] = Counter()
     for entry in file:
         if entry.obsolete or not entry.msgstr.strip():
             continue
-        text = texts.get((entry.msgctxt, entry.msgid))
-        if po_file.is_latest(entry, entry.msgstr):  # the translator has not touched it
-            counts["behind"] += not (text and po_file.is_latest(entry, text.translation))
+        text = course.find(entry.msgctxt, entry.msgid)
+        if po_file.is_untouched(entry):
+            counts["behind"] += not (text and text.translation == entry.msgstr)
         elif entry.fuzzy:
             counts["fuzzy"] += 1
         elif text is None:
             _refuse(path, entry, [say_in_all("words.english_changed")], counts)
         elif (new := tidied(entry.msgstr, text.place)) == (text.translation or text.english):
             entry.msgstr = new
-            settled.append(entry)
+            settled.append((entry, text))
         elif corrections.get(text, new) != new:
             _refuse(path, entry, [say_in_all("words.twice")], counts)
         elif reasons := _objections(entry, new, text, overwrite):
             _refuse(path, entry, reasons, counts)
         else:
             corrections[text] = entry.msgstr = new
-            settled.append(entry)
+            settled.append((entry, text))
 
     undo = _write(course, corrections, path) if corrections else None
     if settled:
-        for entry in settled:
+        for entry, _ in settled:
             po_file.remember(entry, entry.msgstr)
         po_file.write(path, file)
     print(say_in_all("words.imported", count=len(corrections)))
     for outcome in ("refused", "fuzzy", "behind"):
         if counts[outcome]:
             print(say_in_all(f"words.{outcome}", count=counts[outcome]))
-    if undo:
+    if settled:  # an earlier import of this file may not have been built
+        arguments = _to_build(course, [text for _, text in settled])
         print(f"\n{say_in_all('words.to_see')}")
-        print(f"    uv run rlcourse build {' '.join(_to_build(course, corrections))}")
-        print(
-            f"    uv run rlcourse start --lang {course.language}\n    uv run rlcourse site public"
-        )
+        print(f"    uv run rlcourse build {' '.join(arguments)}")
+        print(f"    uv run rlcourse start --lang {course.language}")
+        print("    uv run rlcourse site public")
+    if undo:
         print(f'{say_in_all("words.to_undo")}\n    uv run rlcourse words import "{undo}"')
     return counts["refused"]
 
@@ -99,10 +99,11 @@ def _translated(language: str) -> str:
     return language
 
 
-def _holds_work(entry: POEntry) -> bool:
-    """Whether a translator has put something into the entry that the course does not have."""
-    is_edited = entry.msgstr and not po_file.is_latest(entry, entry.msgstr)
-    return bool(is_edited or entry.fuzzy or entry.tcomment)
+def _holds_work(entry: POEntry, course: Course) -> bool:
+    """Whether the entry has a translation, a mark or a comment that the course does not have."""
+    text = course.find(entry.msgctxt, entry.msgid)
+    is_in_course = text and entry.msgstr == (text.translation or text.english)
+    return bool((entry.msgstr and not is_in_course) or entry.fuzzy or entry.tcomment)
 
 
 def _objections(entry: POEntry, new: str, text: Text, overwrite: bool) -> list[str]:
@@ -139,8 +140,7 @@ def _write(course: Course, corrections: dict[Text, str], path: Path) -> Path:
 def _to_build(course: Course, texts: Collection[Text]) -> list[str]:
     """The arguments with which `rlcourse build` writes every notebook that may show these texts."""
     lessons = {path.stem for path in course.sources if path.suffix == ".md"}
-    names = [lessons & {*text.path.with_suffix("").parts[2:3]} for text in texts]
-    is_everywhere = (
-        course.is_new or not all(names) or any(t.path.parts[0] == "rlcourse" for t in texts)
-    )
-    return ["--lang", course.language, *([] if is_everywhere else sorted(set().union(*names)))]
+    names = {text.path.with_suffix("").parts[2] for text in texts}  # as in exercises/src/NAME/
+    are_messages = any(text.path.parts[0] == "rlcourse" for text in texts)
+    is_everywhere = course.is_new or are_messages or not names <= lessons
+    return ["--lang", course.language, *([] if is_everywhere else sorted(names))]

@@ -1,7 +1,6 @@
 """Every text of the course in reading order, and how to write new translations into its files."""
 
 import re
-import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -10,7 +9,7 @@ from pathlib import Path
 from rlcourse.commands.hand_out import write_whole
 from rlcourse.commands.words import in_markdown, in_toml
 from rlcourse.commands.words.places import Edit, Place, edited
-from rlcourse.messages import COMPLETE_LANGUAGES, say_in_all
+from rlcourse.messages import COMPLETE_LANGUAGES, fault, parse_toml, say_in_all
 
 NAMES = Path("rlcourse/messages/languages.toml")
 """Each language's own name. A language is in the course once it is there."""
@@ -44,10 +43,14 @@ class Course:
         self.root, self.language = root, language
         self.sources: dict[Path, str] = {}
         self._given: set[Path] = set()
-        known = list(tomllib.loads(self._source(NAMES).removeprefix(in_toml.BOM))["name"])
+        known = list(parse_toml(NAMES, self._source(NAMES).removeprefix(in_toml.BOM))["name"])
         self.is_new = language not in known
         self.languages = [*known, language] if self.is_new else known
         self.texts = list(self._in_reading_order())
+        self._by_name = {(text.context, text.english): text for text in self.texts}
+
+    def find(self, context: str | None, english: str) -> Text | None:
+        return self._by_name.get((context or "", english))
 
     def line(self, text: Text) -> int:
         return self.sources[text.path].count("\n", 0, text.place.offset) + 1
@@ -124,13 +127,14 @@ class Course:
     def _places(self, path: Path, source: str) -> list[Place]:
         if path.suffix == ".md":
             return in_markdown.places(source, self.language, self.languages)
-        try:
-            return in_toml.places(source, self.language)
-        except tomllib.TOMLDecodeError as error:
-            raise ValueError(f"{path}: {error}") from None
+        parse_toml(path, source.removeprefix(in_toml.BOM))  # so that an error names its line
+        return in_toml.places(source, self.language)
 
     def _source(self, path: Path) -> str:
-        self.sources[path] = (self.root / path).read_bytes().decode()  # with its own line ends
+        try:
+            self.sources[path] = (self.root / path).read_bytes().decode()  # with its own line ends
+        except UnicodeDecodeError:
+            raise fault(path, "not_utf8") from None
         return self.sources[path]
 
     def _files(self, pattern: str) -> list[Path]:

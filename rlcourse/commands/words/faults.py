@@ -1,7 +1,7 @@
 """Hold a translation to its English: whatever is not words must come through unharmed."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from rlcourse.commands.words.in_markdown import paragraph_count
@@ -23,6 +23,8 @@ _PIECES: dict[Kind, str] = {
     "comment": f"(?P<symbol>{_SEPARATOR})",
     "string": rf"""{_BLANK}|(?P<symbol>{_SEPARATOR}|\\.?|["'])""",
 }
+_WHOLE = re.compile(r"\(\d+(?:, *\d+)+\)|(?:(?<![^\s(])-)?\d+(?:,\d{2,3})*")
+"""A whole number in any script's digits, or a cell such as (1, 3), whose order matters."""
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufffd]")
 
 
@@ -51,12 +53,31 @@ def faults(new: str, place: Place) -> Iterator[str]:
             yield say_in_all(f"words.lost.{kind}", pieces="  ".join(lost))
         if added:
             yield say_in_all("words.added", pieces="  ".join(added))
+    yield from _changed_numbers(new, models, place.kind)
     if strange := _UNPRINTABLE.search(new):
         yield say_in_all("words.unprintable", code=f"U+{ord(strange[0]):04X}")
     if place.kind in ("prose", "message") and _layout(new) not in map(_layout, models):
         yield say_in_all("words.layout")
     if place.kind == "prose" and paragraph_count(new) not in map(paragraph_count, models):
         yield say_in_all("words.paragraphs", count=paragraph_count(place.english))
+
+
+def _changed_numbers(new: str, models: tuple[str, str], kind: Kind) -> Iterator[str]:
+    """Refuse one whole number in place of another. Digits may become a word, or a word digits."""
+    english, present, numbers = (_whole_numbers(text, kind) for text in (*models, new))
+    lost, added = (english & present) - numbers, numbers - (english | present)
+    if lost and added:
+        yield say_in_all("words.changed_number", lost="  ".join(lost), added="  ".join(added))
+
+
+def _whole_numbers(text: str, kind: Kind) -> Counter[str]:
+    """How often each stands among the words, in Latin digits and with no commas for thousands."""
+    words = re.sub(_PIECES[kind], " ", text, flags=re.DOTALL)
+    words = re.sub(r"\d", lambda digit: str(int(digit[0])), words).replace("−", "-")
+    return Counter(
+        re.sub(", *", ", " if found.startswith("(") else "", found)
+        for found in _WHOLE.findall(words)
+    )
 
 
 def _pieces(text: str, kind: Kind) -> dict[str, dict[str, str]]:

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from rlcourse.commands.words.places import Edit, Kind, Place, unix_lines
 
 _CELL = re.compile(
-    r'^(?P<opening><!-- #region [^\n]*?tags=\["(?P<language>\w+)"[^\n]*?-->)\s*\n'
+    r"(?:^|(?<=\ufeff))"  # a line's start, or just after Notepad's byte order mark
+    r'(?:<!-- #region [^\n]*?tags=\["(?P<language>\w+)"[^\n]*?-->\s*\n'
     r"(?P<prose>.*?)\s*^<!-- #endregion -->"
-    r"|^```python[^\n]*\n(?P<code>.*?)^```",
+    r"|```python[^\n]*\n(?P<code>.*?)^```)",
     re.MULTILINE | re.DOTALL,
 )
 _PARAGRAPH = re.compile(r"(?=[^\r\n]*\S)(?:```.*?```|[^\r\n]|\r?\n(?![ \t]*\r?\n))+", re.DOTALL)

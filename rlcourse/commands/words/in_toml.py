@@ -46,13 +46,12 @@ def quoted(text: str, replacing: str) -> str:
 def _with_spans(source: str) -> dict[str, Any]:
     """The file's tables, with "START END" in place of each string that is a key's value.
 
-    tomllib gives no positions. So it reads a copy of the file, in which each string is its own.
+    tomllib gives no positions. So it reads a copy of the file, with the spans written in.
     """
 
     def span(token: re.Match[str]) -> str:
         return f'= "{token.start("value")} {token.end("value")}"' if token["value"] else token[0]
 
-    tomllib.loads(source.removeprefix(BOM))  # so that an error names a line of the real file
     return tomllib.loads(_TOKEN.sub(span, source).removeprefix(BOM))
 
 

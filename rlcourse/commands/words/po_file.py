@@ -1,7 +1,7 @@
 """The PO file: its language, its entries, and what it remembers of the course.
 
-An entry's last comment lists a checksum of each translation that the entry has shared with the
-course, the latest last. So an import can tell who has changed a text: the file, the course or both.
+An entry's last comment lists a checksum of the translation that was exported, and of each one
+imported since. The entry may replace any of those in the course, and no other text unasked.
 """
 
 import re
@@ -62,6 +62,9 @@ def new_entry(course: Course, text: Text) -> polib.POEntry:
 def read(path: Path) -> polib.POFile:
     try:
         content = path.read_text(encoding="utf-8-sig")
+    except FileNotFoundError:
+        others = ", ".join(sorted(other.name for other in path.parent.glob("*.po"))) or "—"
+        raise ValueError(say_in_all("words.no_file", file=path, others=others)) from None
     except UnicodeDecodeError:
         raise ValueError(say_in_all("words.not_utf8", file=path)) from None
     for number, line in enumerate(content.split("\n"), 1):
@@ -81,7 +84,7 @@ def write(path: Path, file: polib.POFile) -> None:
 
 def remember(entry: polib.POEntry, translation: str) -> None:
     """Note in the entry that the course now has this translation."""
-    checksums = [*history(entry), checksum(translation)]
+    checksums = dict.fromkeys([*history(entry), checksum(translation)])
     entry.comment = f"{_HISTORY.sub('', entry.comment)}\n[checksum {' '.join(checksums)}]"
 
 
@@ -95,9 +98,9 @@ def has_had(entry: polib.POEntry, translation: str) -> bool:
     return checksum(translation) in history(entry)
 
 
-def is_latest(entry: polib.POEntry, translation: str) -> bool:
-    """Whether this is what the course had when the entry was last exported or imported."""
-    return history(entry)[-1:] == [checksum(translation)]
+def is_untouched(entry: polib.POEntry) -> bool:
+    """Whether the entry has only ever held the translation that was exported."""
+    return history(entry) == [checksum(entry.msgstr)]
 
 
 def checksum(translation: str) -> str:

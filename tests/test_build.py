@@ -9,7 +9,7 @@ import pytest
 
 from rlcourse import bank
 from rlcourse.cli import main
-from rlcourse.commands.build import drifted
+from rlcourse.commands.build import _still, drifted
 from rlcourse.commands.compose import compose, without_solutions
 from rlcourse.messages import LANGUAGES, load
 
@@ -117,6 +117,20 @@ def test_a_failing_cell_is_named_in_a_few_lines(tmp_path, monkeypatch, capsys, w
         assert part.format(name=name) in said
     assert said.count("\n") <= 6 and "\x1b" not in said and re.search("[অ-হ]", said)
     assert not list(tmp_path.rglob("*.ipynb"))
+
+
+def test_a_saved_picture_is_replaced_only_if_it_looks_different():
+    def square(grey):
+        fill = f"rgb({grey}, {grey}, {grey})"
+        return (
+            '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">'
+            f'<rect width="5" height="5" fill="{fill}"/></svg>'
+        )
+
+    saved = _still(square(100), [])
+    outputs = [{"name": "stdout"}, {"data": {"image/png": saved}}]
+    assert _still(square(102), outputs) == saved != _still(square(102), [])
+    assert _still(square(110), outputs) != saved
 
 
 def test_a_rebuild_changes_no_byte(copy):

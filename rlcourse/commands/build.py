@@ -1,12 +1,15 @@
 """`rlcourse build`: write every committed notebook from its source."""
 
-from base64 import b64encode
+from base64 import b64decode, b64encode
 from collections.abc import Iterator, Sequence
+from io import BytesIO
 from pathlib import Path
 
 import nbformat
+import numpy as np
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
+from PIL import Image
 
 from rlcourse.commands.compose import compose, linked_in, notebook_of, without_solutions
 from rlcourse.commands.drill_cells import saved_example
@@ -113,5 +116,20 @@ def _run(notebook: NotebookNode, path: Path) -> None:
                 raise fault(source, "cell_warns", output.text, cell=cell_name(cell))
             output.get("data", {}).pop(WIDGET, None)  # no kernel will hold its model
             if svg := output.get("data", {}).get("image/svg+xml"):
-                still = b64encode(png(svg)).decode()
+                still = _still(svg, kept.get(cell.source) or [])
                 output.data = {"text/plain": output.data["text/plain"], "image/png": still}
+
+
+def _still(svg: str, earlier_outputs: list[NotebookNode]) -> str:
+    """A picture as a PNG in base64. An earlier one that looks the same is kept.
+
+    The palette of a PNG differs a little between machines, and would change every notebook.
+    """
+    new = b64encode(png(svg)).decode()
+    earlier = (output.get("data", {}).get("image/png") for output in earlier_outputs)
+    return next((old for old in earlier if old and _look_alike(old, new)), new)
+
+
+def _look_alike(*stills: str) -> bool:
+    old, new = (np.array(Image.open(BytesIO(b64decode(s))).convert("RGB"), int) for s in stills)
+    return old.shape == new.shape and np.abs(old - new).max() <= 3  # of 255

@@ -37,8 +37,10 @@ def bring(tab, files, masters=()):
     for name, content in files.items():
         inbox.add(name, bytes(content), time.time(), name in masters)
     tab.open("bring").tap("Grade", "#start")
+    tab.progress = set()
     while inbox.is_grading:
-        time.sleep(0.05)
+        tab.progress.add(inbox.progress)
+        time.sleep(0.01)
     return tab.open(tab.address)
 
 
@@ -160,8 +162,9 @@ def test_a_new_folder_a_forgotten_master_and_a_loose_file(week, tmp_path):
     ).text(".notice")
     tab.tap("Remove", ".item:nth-child(4)").tap("Remove", ".item:nth-child(3)")
     assert "again with its master" in bring(tab, {}).text(".notice")
+    assert "Who this is" in tab.tap("Omar", ".notice").text()
     assert "Handed in: 12" in bring(tab, files, ["hw.ipynb"]).text()
-    assert not tab.page.select(".notice")
+    assert not tab.page.select(".notice") and 12 in {total for _, total in tab.progress}
 
     tab.at("Omar").key("f")
     work = answered(File(week / "handout/hw.ipynb"), 99, ODD, "Mine.")

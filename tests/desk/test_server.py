@@ -4,6 +4,7 @@ import json
 import re
 import signal
 import sys
+import time
 from html import unescape
 from http.client import HTTPConnection
 from urllib.parse import urlencode, urlsplit
@@ -50,6 +51,20 @@ def test_only_the_link_s_holder_is_answered_and_only_from_the_desk_s_own_page(ou
         assert "Not saved. 5 is out" in json.loads(give_score(link, "5")[1])["problem"]
         assert "বাকি কাজ" in ask(link, **{"Accept-Language": "bn-BD,bn"})[1]
     assert not any(row["score"] for row in table(out / "grades.csv"))
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in browser is a shell command")
+def test_the_link_that_starts_the_browser_works_once(tmp_path, monkeypatch):
+    noted = tmp_path / "link"
+    monkeypatch.setenv("BROWSER", f"sh -c 'echo %s > {noted}'")
+    with desk(tmp_path / "new", launch=True) as (_, link):
+        while not (noted.exists() and noted.read_text().endswith("\n")):
+            time.sleep(0.05)
+        first, second = (ask(noted.read_text().strip()) for _ in range(2))
+        assert (first[0], first[2]["Location"]) == (302, urlsplit(link).path)
+        assert second[0] == 403 and urlsplit(link).path not in noted.read_text()
+        assert "Drop the download" in ask(link)[1]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")

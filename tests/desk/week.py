@@ -102,9 +102,10 @@ def write_week(folder):
 
 
 @contextmanager
-def desk(out):
+def desk(out, launch=False):
     """Run the manual's command, and give its process and the link that it prints."""
-    command = [sys.executable, "-m", "rlcourse", "review", str(out), "--no-launch"]
+    command = [sys.executable, "-m", "rlcourse", "review", str(out)]
+    command += [] if launch else ["--no-launch"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as process:
         try:
             lines = iter(process.stdout.readline, "")

@@ -29,16 +29,16 @@ SCREENS: dict[str, ModuleType] = {
     "history": history,
     "student": student,
 }
+_FOR_THE_TERM = ("questions", "history", "student")
+"""The other screens are about one assignment."""
 
 
 def page(visit: Visit) -> str:
-    """The page that a visit asks for. A new folder has only one, and so has one that is busy."""
+    """The page that a visit asks for. A new folder opens on "bring"."""
     try:
         with visit.folder.reading():
-            has_work = visit.assignment or (
-                visit.screen in ("questions", "history") and visit.term.version
-            )
-            if not has_work or (visit.screen == "week" and visit.folder.inbox.error):
+            has_failed = visit.screen == "week" and visit.folder.inbox.error
+            if has_failed or not (visit.assignment or visit.screen in _FOR_THE_TERM):
                 visit.screen = "bring"
             values = SCREENS[visit.screen].show(visit)
             shared = {"visit": visit, "left": week.left(visit), "tidy": without_inbox}

@@ -70,8 +70,9 @@ def test_two_weeks_give_the_right_totals_and_upload_files(chromium, tmp_path):
     for week in "2", "late", "3":
         subprocess.run(command(GRADE.replace("2", week)), cwd=tmp_path, check=True)
     course = Course(tmp_path)
-    course.decide("--suggested")  # the worksheets have no times to order Omar's two files by
-    assert course.rows()["রহিম উদ্দিন_104 2"]["status"].startswith("stopped")
+    # The worksheets have no times to order Omar's two files by.
+    subprocess.run(command("rlcourse decide results --suggested"), cwd=tmp_path, check=True)
+    assert course.rows()["রহিম উদ্দিন_104 2"]["status"] == "stopped+copied"
 
     page = chromium.new_page()
     page.set_default_timeout(browser.PATIENCE * 1000)

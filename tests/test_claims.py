@@ -288,3 +288,10 @@ def test_moves_replayed_from_an_older_policy_can_make_the_weight_diverge():
 
     assert weight_after_replaying([0, 1] * 5) > 100
     assert weight_after_replaying([0] + [1] * 9) < 0.01
+
+
+@pytest.mark.parametrize("guess", [0, 8])
+def test_rewards_that_cancel_by_chance_settle_at_once_where_the_guess_leads(guess):
+    coin = rl.MDP.from_table([[[(0.5, 0, pay, False), (0.5, 1, pay, False)]] for pay in (1, -1)])
+    first, second = islice(rl.value_iteration(coin, 1, [guess, guess]), 2)
+    assert first.values == approx([guess + 1, guess - 1]) and second.change == 0

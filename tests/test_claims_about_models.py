@@ -216,3 +216,24 @@ def test_a_terminals_reward_moves_onto_the_way_in_with_one_discount(gamma):
             onward = [sum(p * U[t] for p, t, _, _ in ours.outcomes(s, a)) for a in range(4)]
             U[s] = -0.04 + gamma * max(onward)
     assert rl.solve(ours, gamma).values[ordinary] == pytest.approx(U[ordinary], abs=1e-5)
+
+
+def test_with_a_free_van_the_best_first_order_is_3():
+    free_van = shop.shop(van=0, cooling=5, price=300)
+    rules = [lambda stock, level=level: max(level - stock, 0) for level in (1, 2, 3)]
+    assert [round(rl.evaluate(free_van, rule, 0.99)[0], -1) for rule in rules] == [
+        7860,
+        11440,
+        11810,
+    ]
+    assert rl.solve(free_van, 0.99).action(0) == 3
+
+
+def test_names_that_are_numbers_are_sorted_and_others_come_as_found():
+    def world(first, second):
+        return rl.MDP.from_rules(first, lambda _: ["go"], lambda *_: [(1, second, 0)])
+
+    assert list(world(9, 2).states) == [2, 9]
+    assert list(world((1, 0), (0, 1)).states) == [(0, 1), (1, 0)]
+    assert list(world(9, "sold").states) == [9, "sold"]
+    assert list(world("z", "a").states) == ["z", "a"]

@@ -11,6 +11,7 @@ import pytest
 
 import rlcourse as rl
 from rlcourse.bank.predictions import read
+from rlcourse.explorers.ruin import life
 from rlcourse.messages import LANGUAGES, speaking
 
 ROOT = Path(__file__).parent.parent
@@ -65,7 +66,10 @@ def right_numbers():
         return len(until_settled(door, 1))
 
     return {
+        "00/a-lottery": np.average([50, 10], weights=[0.2, 0.8]),
+        "00/three-halvings": np.log(0.125) / np.log(0.5),
         "01/straight-walk": rl.solve(rl.chain(5, 100), 0.8).values[0],
+        "02/one-backup": max(-1 + 0.9 * value for value in (5, 2, 0, -3)),
         "02/first-sweep": (steps[0].values > 0).sum(),
         "02/far-corner": steps[1].values[grid.state(3, 0)],
         "02/how-many-sweeps": len(steps),
@@ -77,6 +81,9 @@ def right_numbers():
         "08/stiffer-door": door_sweeps(0.01) / door_sweeps(0.1),
         "08/free-loop": until_settled(waiting_room, 1, [8])[-1].values[0],
         "08/greedy-at-one": rl.evaluate(free, first_tie, 1)[free.state(3, 0)],
+        "13/first-month": rl.chance(life(6, 10), lambda _: "uninsured", lambda s: s < 0, horizon=1),
+        "14/fifth-return": np.mean([2, 2, 2, 2, 7]),
+        "14/one-update": np.mean([2, -1 + 0.9 * max(4, 10)]),
     }
 
 

@@ -66,13 +66,15 @@ def in_fork(job: Callable[[], Any]) -> Any:
         process.join()
 
 
-def fastest(methods: dict[str, Method], exact: np.ndarray) -> tuple[float, str]:
+def fastest(
+    methods: dict[str, Method], exact: np.ndarray, tol: float = PEER_TOL
+) -> tuple[float, str]:
     """The time and name of the fastest method that gets the right answer."""
     best, winner, wrong = LONGEST, "none finished", []
     for name, method in methods.items():
         # A first call is slower than the rest, so it is given some grace.
         if found := in_fork(partial(best_time, method, best + min(best, 0.3) + 0.02)):
-            if not np.abs(found[1] - exact).max() <= PEER_TOL:
+            if not np.abs(found[1] - exact).max() <= tol:
                 wrong.append(name)
             elif found[0] < best:
                 best, winner = found[0], name

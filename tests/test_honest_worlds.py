@@ -221,3 +221,8 @@ def test_a_loop_of_unequal_rewards_is_left_if_leaving_is_as_good():
     assert rl.solve(rl.MDP.from_table(table), 0.5).action("b") == "quit"
     table["b"]["quit"] = [(1, "b", 1.999, True)]
     assert rl.solve(rl.MDP.from_table(table), 0.5).action("b") == "on"
+
+
+def test_a_lone_state_quits_if_quitting_is_as_good():
+    world = rl.MDP.from_table({"a": {"stay": [(1, "a", 1)], "quit": [(1, "a", 2, True)]}})
+    assert rl.solve(world, 0.5).action("a") == "quit"

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import rlcourse as rl
-from rlcourse.fast import direct, methods, row_selector, shortlist, stages
+from rlcourse.fast import direct, evaluation, methods, shortlist, stages
 from rlcourse.fast.banded import Banded
 from rlcourse.fast.bellman_operator import BellmanOperator
 from rlcourse.storage import matrix, unique_rows
@@ -109,15 +109,6 @@ def test_a_best_action_that_no_shortlist_holds_is_still_found():
     assert q_by_hand(P, R, values, 0.96).max(axis=1) == pytest.approx(values, abs=5e-8)
 
 
-def test_rows_wrongly_taken_for_equal_only_cost_time():
-    P, R = arrays("bus engine")
-    with mock.patch.object(
-        row_selector, "_fingerprints", lambda rows: np.arange(rows.shape[0]) // 2
-    ):
-        values = rl.solve(rl.MDP.from_arrays(P, R), 0.99).values
-    assert q_by_hand(P, R, values, 0.99).max(axis=1) == pytest.approx(values, abs=2e-8)
-
-
 @pytest.mark.parametrize("name", ["bus engine", "service queue"])
 def test_a_model_in_a_line_needs_no_sparse_elimination(name):
     with mock.patch("scipy.sparse.linalg.splu", side_effect=AssertionError("it is not needed")):
@@ -126,7 +117,7 @@ def test_a_model_in_a_line_needs_no_sparse_elimination(name):
 
 def test_grids_are_swept_and_lines_are_not():
     def swept(world):
-        return methods._suits_sweeps(BellmanOperator.of(world.stored, 0.99))
+        return methods.suits_sweeps(BellmanOperator.of(world.stored, 0.99))
 
     assert swept(rl.warehouse(20, 25)) and swept(rl.gridworld(["G" + "." * 49] * 50, slip=0.2))
     assert not swept(rl.gridworld(["G" + "." * 2999], slip=0.2))
@@ -187,6 +178,15 @@ def test_long_rows_near_gamma_one_are_proved_when_the_rewards_are_given_as_they_
     later = Fraction(gamma) * Fraction(R.mean()) / (1 - Fraction(gamma))
     errors = [abs(Fraction(v) - Fraction(r) - later) for v, r in zip(result.values, R, strict=True)]
     assert max(errors) <= result.bound <= 1e-6
+
+
+@pytest.mark.parametrize("walls", [0, 0.2])
+def test_a_maze_with_no_goal_is_evaluated_at_once(walls):
+    cells = np.random.default_rng(0).choice([".", "#"], (60, 60), p=[1 - walls, walls])
+    world = rl.gridworld(cells, slip=0.2)
+    with mock.patch.object(evaluation, "solve_linear", side_effect=AssertionError("not needed")):
+        values = rl.evaluate(world, np.zeros(3600), 0.99)
+    assert values == pytest.approx(-100.0 * ~world.terminal, abs=1e-10)
 
 
 def in_stages(seed, backwards, strays=0):

@@ -4,7 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from rlcourse.fast.direct import FEW_STATES
 from rlcourse.fast.linear import solve_linear
+from rlcourse.fast.restarted_gmres import RestartedGMRES, Tolerance
 from rlcourse.messages import say
 
 LONGEST = 1e10  # over more moves than this, rounding reaches the sixth digit of a value
@@ -15,7 +17,10 @@ def solve_policy_equation(r: np.ndarray, P: Any, gamma: float) -> np.ndarray:
     if 1 / (1 - gamma) > LONGEST and abs(solve_linear(P, 1.0 * (r != 0), gamma)).max() > LONGEST:
         raise ValueError(say("solve.gamma_too_near_one", gamma=gamma))
     with np.errstate(all="ignore"):
-        V = solve_linear(P, r, gamma)
+        # Where each move pays the same for ever, as in a maze with no goal, this is the answer.
+        V = r / (1 - gamma)
+        if not (len(r) > FEW_STATES and RestartedGMRES(P, r, gamma, Tolerance(0)).accepts(V)):
+            V = solve_linear(P, r, gamma)
     if not np.isfinite(V).all():
         raise ValueError(say("solve.overflow", reward=np.abs(r).max()))
     return V

@@ -6,13 +6,14 @@ from it propagates it all the way, but costs a NumPy call for each distance. So 
 """
 
 import math
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from rlcourse.fast import graph
 from rlcourse.fast.bellman_operator import BellmanOperator
-from rlcourse.fast.preconditioners import eliminate_self_loops
+from rlcourse.fast.preconditioners import repeats
 from rlcourse.storage.lookahead import lookahead
 from rlcourse.storage.matrix_form import rows_from
 
@@ -68,5 +69,8 @@ def _block(bellman: BellmanOperator, states: np.ndarray) -> Block:
     rows = rows_from(states, bellman.P)
     P = bellman.P[rows]
     row, own = P.rows(), np.tile(states.astype(np.int32), bellman.world.n_actions)
-    repeats, onward = eliminate_self_loops(P, row, P.indices == own.take(row), bellman.gamma)
-    return Block(states, bellman.rewards.take(rows) * repeats, onward)
+    stays = P.indices == own.take(row)
+    factor = repeats(P, row, stays, bellman.gamma)
+    data = np.repeat(bellman.gamma * factor, P.counts) * P.data
+    data[stays] = 0
+    return Block(states, bellman.rewards.take(rows) * factor, replace(P, data=data))

@@ -11,15 +11,25 @@ RESTART = 30  # the most steps in one cycle
 MIN_STEPS = 3  # fewer can meet a loose tolerance and still mislead, and would save next to nothing
 
 
+def workspace(size: int) -> np.ndarray:
+    """Room for the `basis` of any cycle. Using it again spares the cost of fresh memory."""
+    return np.empty((RESTART + 2, size))
+
+
 def cycle(
-    preconditioner: Preconditioner, residual: np.ndarray, rtol: float, steps: int, continuing: bool
+    preconditioner: Preconditioner,
+    residual: np.ndarray,
+    rtol: float,
+    steps: int,
+    continuing: bool,
+    basis: np.ndarray | None = None,
 ) -> tuple[np.ndarray, int, bool]:
     """Solve (I - gamma P) x = residual to a relative residual of `rtol`, in at most `steps` steps.
 
     Returns x, the steps taken, and whether `rtol` was met. In a `continuing` world the constant
     vector is deflated: it converges slowest, and the caller removes it by a shift.
     """
-    basis, skipped = np.empty((steps + 2, len(residual))), int(continuing)
+    basis, skipped = workspace(len(residual)) if basis is None else basis, int(continuing)
     if continuing:
         _orthonormalize(basis, 0, preconditioner.left_solve(np.ones(len(residual))))
     rhs = np.zeros(steps + 1)

@@ -81,7 +81,7 @@ def _predecessors(edges: CSR, source: np.ndarray, small: bool) -> Any:
 
     marks = np.ones(len(edges.indices), bool)
     turned = csr_array((marks, edges.indices, edges.indptr), edges.shape).tocsc()
-    return turned.indptr, source.astype(np.int32).take(turned.indices)
+    return turned.indptr, source.astype(np.int32, copy=False).take(turned.indices)
 
 
 def _scipy_graph(indptr: np.ndarray, indices: np.ndarray) -> Any:

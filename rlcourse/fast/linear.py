@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from rlcourse.fast.direct import Inverse, cheapest, sweep_cost
+from rlcourse.fast.gmres import workspace
 from rlcourse.fast.preconditioners import choose_preconditioner
 from rlcourse.fast.restarted_gmres import RestartedGMRES, Tolerance
 from rlcourse.storage.lookahead import lookahead
@@ -48,7 +49,7 @@ class LinearSolver:
 
     def __init__(self, gamma: float) -> None:
         self.gamma = gamma
-        self.gmres_won = False
+        self.gmres_won, self.basis = False, workspace(0)
         self.lost_to = 0.0  # the cost of an elimination that GMRES has failed to beat
         self.last_cost = 0.0  # of the last solution
         self.kept: dict[int, Inverse] = {}  # the last inverse, under its size
@@ -64,8 +65,10 @@ class LinearSolver:
         direct = None if self.gmres_won else cheapest(P, thorough)
         if direct is None or direct.cost > max(FEW_SWEEPS * sweep_cost(P), 3 * self.lost_to):
             preconditioner = choose_preconditioner(P, self.gamma)
+            if self.basis.shape[1] != len(r):
+                self.basis = workspace(len(r))
             while not iterative.solved and (direct is None or iterative.spent < direct.cost):
-                iterative.run_cycle(preconditioner, direct.cost if direct else np.inf)
+                iterative.run_cycle(preconditioner, direct.cost if direct else np.inf, self.basis)
                 spent, left = iterative.spent, iterative.cost_left()
                 if not (thorough or spent + left < 100 * preconditioner.cost):
                     direct, thorough = cheapest(P, thorough=True), True

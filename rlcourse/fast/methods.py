@@ -16,6 +16,7 @@ from rlcourse.fast.gauss_seidel import distances, make_blocks, sweep_blocks
 from rlcourse.fast.policy_iteration import PolicyIteration
 from rlcourse.fast.stages import back_up_stages, find_stages
 from rlcourse.storage.matrix import CSR, UniqueRows, to_csr
+from rlcourse.storage.model import StoredModel
 
 Report = Callable[[float], None]
 Proposals = Generator[Certificate, None, Certificate]  # it returns the last that it yielded
@@ -27,27 +28,36 @@ def proposals(bellman: BellmanOperator, aim: float, report: Report) -> Iterator[
     `report` is called with the change of the sweeps in between.
     """
     world = bellman.world
-    patience = 24 + 4 * math.isqrt(world.n_states)  # sweeps that may go by with little to show
     if not world.continuing and (stages := find_stages(bellman)):
         yield certify(bellman, back_up_stages(bellman, stages, _first_guess(bellman)))
-    if sweeps_first := not world.continuing and _suits_sweeps(bellman):
+    if not world.continuing and suits_sweeps(bellman):
         V = _low_start(bellman)
-        sweeps_first = world.small or _residual_is_sparse(bellman, found := certify(bellman, V))
-    if not sweeps_first:
-        method = PolicyIteration(bellman, aim, inexact=True)
-        if shortlist.worth_listing(bellman):
-            found = yield from _by_shortlists(bellman, method, patience)
-        else:
-            yield (found := certify(bellman, _first_guess(bellman)))
-        found = yield from _iterate_while_converging(method, bellman, found, patience)
-        V = found.values
+        if world.small or _residual_is_sparse(bellman, certify(bellman, V)):
+            yield from by_sweeps(bellman, V, aim, report)
+    yield from by_policy_iteration(bellman, _first_guess(bellman), aim, report)
 
-    # Sweeps and exact policy iteration now take turns, for each makes up for the other's weakness.
-    sweep = bellman.sweeper()
+
+def by_policy_iteration(
+    bellman: BellmanOperator, V: np.ndarray, aim: float, report: Report, damping: float = 0
+) -> Iterator[Certificate]:
+    """`proposals` by inexact policy iteration from V, and by sweeps if that proves slow."""
+    method, patience = PolicyIteration(bellman, aim, True, damping), _patience(bellman)
+    if shortlist.worth_listing(bellman):
+        found = yield from _by_shortlists(bellman, V, method, patience)
+    else:
+        yield (found := certify(bellman, V))
+    found = yield from _iterate_while_converging(method, bellman, found, patience)
+    yield from by_sweeps(bellman, found.values, aim, report)
+
+
+def by_sweeps(
+    bellman: BellmanOperator, V: np.ndarray, aim: float, report: Report
+) -> Iterator[Certificate]:
+    """`proposals` by sweeps from V, which take turns with exact policy iteration if slow."""
+    world, sweep, patience = bellman.world, bellman.sweeper(), _patience(bellman)
     if not world.small and isinstance(bellman.P, CSR):
-        distance = distances(
-            bellman, found.best - V, _effective_horizon(bellman.gamma, found.residual, aim)
-        )
+        gain = np.maximum.reduce(bellman.q_values(V)) - V
+        distance = distances(bellman, gain, _effective_horizon(bellman.gamma, abs(gain).max(), aim))
         blocks, depth = make_blocks(bellman, distance), int(distance.max())
         sweep, patience = partial(sweep_blocks, blocks), 4 + depth // max(len(blocks), 1)
         if world.max_outcomes > 1:  # chance blurs the order
@@ -63,21 +73,29 @@ def _effective_horizon(gamma: float, gain: float, aim: float) -> int:
     return int((math.log(max(gain, aim)) - math.log(aim)) / (1 - gamma))
 
 
-def _suits_sweeps(bellman: BellmanOperator) -> bool:
+def _patience(bellman: BellmanOperator) -> int:
+    """The sweeps that may go by with little to show."""
+    return 24 + 4 * math.isqrt(bellman.world.n_states)
+
+
+def suits_sweeps(bellman: BellmanOperator) -> bool:
     """Whether value iteration is likely to beat policy iteration, as it does in a maze."""
     world, P = bellman.world, bellman.P
     outcomes = len(P.data) if isinstance(P, CSR) else world.max_outcomes * P.shape[0]
     if isinstance(P, UniqueRows) or outcomes > 32 * world.n_states:
         return False
-    if world.max_outcomes == 1 or world.n_states < 1000:
-        return True
-    # States in a line make a narrow band, and moves that all go one way need one sweep in place. A
-    # random sample will tell: evenly spaced moves might all be alike, with a flat battery, say.
-    rows = np.random.default_rng(0).integers(P.shape[0], size=200)
+    # States in a line make a narrow band, and moves that all go one way need one sweep in place.
+    return world.max_outcomes == 1 or world.n_states < 1000 or shorter_reach(world) > 8
+
+
+def shorter_reach(world: StoredModel) -> int:
+    """How far moves go up the states, or down them, whichever is less; judged from a sample."""
+    # Evenly spaced moves might all be alike, with a flat battery, say.
+    rows = np.random.default_rng(0).integers(len(world.row_rewards), size=200)
     sample = to_csr(world.given_P[rows])
     ahead = sample.indices - rows[sample.rows()] % world.n_states
     ahead = ahead[~world.absorbing[sample.indices]]
-    return bool((ahead > 8).any() and (ahead < -8).any())
+    return int(min(ahead.max(initial=0), -ahead.min(initial=0)))
 
 
 def _residual_is_sparse(bellman: BellmanOperator, found: Certificate) -> bool:
@@ -100,10 +118,12 @@ def _iterate_while_converging(
     return found
 
 
-def _by_shortlists(bellman: BellmanOperator, method: PolicyIteration, patience: int) -> Proposals:
+def _by_shortlists(
+    bellman: BellmanOperator, V: np.ndarray, method: PolicyIteration, patience: int
+) -> Proposals:
     """Solve with a few of the actions, back up with all of them, and choose a few again."""
     few = shortlist.first_list(bellman)
-    found = certify(few, _first_guess(few))
+    found = certify(few, V)
     for tries in range(1, 30):
         rounds = 0
         for rough in _iterate_while_converging(method, few, found, patience):

@@ -14,19 +14,24 @@ from rlcourse.fast.certificate import UNIT, Certificate, certify
 from rlcourse.fast.direct import FEW_STATES, sweep_cost
 from rlcourse.fast.linear import LinearSolver, solve_on_unique_rows
 from rlcourse.fast.restarted_gmres import Tolerance, macqueen_shift
-from rlcourse.fast.row_selector import RowSelector
 from rlcourse.storage.lookahead import lookahead
 
 MOST_SWEEPS = 32  # for one policy, and between two policies
+DECAY = 0.1  # the share of the damping that is left after each policy
 ROUND_COST = 300_000  # of the NumPy calls that go with any policy, however small
 
 
 class PolicyIteration:
-    """Sweeps evaluate the policies until they prove slow. Then `LinearSolver` takes over."""
+    """Sweeps evaluate the policies until they prove slow. Then `LinearSolver` takes over.
 
-    def __init__(self, bellman: BellmanOperator, aim: float, inexact: bool) -> None:
+    `damping` is taken off gamma in the first evaluations, in case those policies never end.
+    """
+
+    def __init__(
+        self, bellman: BellmanOperator, aim: float, inexact: bool, damping: float = 0
+    ) -> None:
         world = bellman.world
-        self.gamma, self.aim, self.inexact = bellman.gamma, aim, inexact
+        self.gamma, self.aim, self.inexact, self.damping = bellman.gamma, aim, inexact, damping
         # Sweeps get two chances, as the first policy is short-sighted and may be unlike the rest.
         self.sweep_tries = 2 if inexact and world.max_outcomes > 1 else 0
         self.continuing = world.continuing
@@ -35,14 +40,16 @@ class PolicyIteration:
 
     def steps(self, bellman: BellmanOperator, found: Certificate) -> Iterator[Certificate]:
         """Yield the certified values of one greedy policy after another."""
-        selector, self.record = RowSelector(bellman.P, self.inexact), np.inf
+        self.record = np.inf
         while True:
             found = self._sweep_ahead(bellman, found)
             rows = bellman.world.rows(first_true(found.best == found.Q))
             gain = found.best - found.values
+            self.gamma = self.solver.gamma = bellman.gamma - self.damping
+            self.damping *= DECAY
             tolerance = self._tolerance(gain, found.size)
             evaluate = partial(self._evaluate, tolerance)
-            change = solve_on_unique_rows(evaluate, selector.select(rows), gain, self.gamma)
+            change = solve_on_unique_rows(evaluate, bellman.P[rows], gain, self.gamma)
             yield (found := certify(bellman, found.values + change))
 
     def cost_in_backups(self, bellman: BellmanOperator) -> float:

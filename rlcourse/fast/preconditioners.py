@@ -5,12 +5,14 @@ applies L^-1, `matvec` multiplies by the new matrix, and `right_solve` gives x =
 the cost of making one, and `cost` is that of each step of GMRES with it.
 """
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from rlcourse.fast.direct import sweep_cost
 from rlcourse.storage.matrix import CSR, is_dense, scipy_may_be_used, to_csr
+from rlcourse.storage.outcomes import starts
 
 
 def choose_preconditioner(P: Any, gamma: float) -> "Preconditioner":
@@ -59,11 +61,20 @@ class SymmetricGaussSeidel:
 
     def __init__(self, P: CSR, gamma: float) -> None:
         row = P.rows()
-        self.repeats, onward = eliminate_self_loops(P, row, P.indices == row, gamma)
-        self.lower, upper = onward.only(P.indices < row), onward.only(P.indices > row)
+        self.repeats = repeats(P, row, P.indices == row, gamma)
+
+        def triangle(marks: np.ndarray, step: int) -> CSR:
+            """The marked entries, scaled; with a step of -1, the last row comes first."""
+            at = np.flatnonzero(marks)[::step].copy()
+            rows = row.take(at).astype(np.intp)
+            data = (gamma * self.repeats).take(rows)
+            data *= P.data.take(at)
+            indptr = starts(np.bincount(rows, minlength=P.width)[::step])
+            return CSR(indptr, data, P.indices.take(at), P.width)
+
         # A sweep can only go up, so for the way down the states are numbered from the other end.
-        indptr, columns = upper.indptr[-1] - upper.indptr[::-1], P.width - 1 - upper.indices[::-1]
-        self.upper = CSR(indptr, upper.data[::-1].copy(), columns, P.width)
+        self.lower, upper = triangle(P.indices < row, 1), triangle(P.indices > row, -1)
+        self.upper = replace(upper, indices=P.width - 1 - upper.indices)
         self.set_up = 12 * sweep_cost(P)
         self.cost = len(P.data) + 5 * P.width + _arnoldi_cost(P)
 
@@ -83,17 +94,10 @@ class SymmetricGaussSeidel:
 Preconditioner = NeumannSeries | SymmetricGaussSeidel
 
 
-def eliminate_self_loops(
-    P: CSR, row: np.ndarray, stays: np.ndarray, gamma: float
-) -> tuple[np.ndarray, CSR]:
-    """Repeat each move until it leaves its state: a geometric series, in closed form.
+def repeats(P: CSR, row: np.ndarray, stays: np.ndarray, gamma: float) -> np.ndarray:
+    """How many times each move counts if it is repeated until it leaves: a geometric series.
 
-    `row` and `stays` say of each entry which row it is in, and whether it is a self-loop. Returns
-    the factor for each row's reward, and the new matrix with gamma multiplied in.
+    `row` and `stays` say of each entry which row it is in, and whether it is a self-loop.
     """
     loops = np.flatnonzero(stays)
-    repeats = 1 / (1 - gamma * np.bincount(row.take(loops), P.data.take(loops), P.shape[0]))
-    entries = np.repeat(gamma * repeats, P.counts)
-    entries *= P.data
-    entries[loops] = 0
-    return repeats, CSR(P.indptr, entries, P.indices, P.width)
+    return 1 / (1 - gamma * np.bincount(row.take(loops), P.data.take(loops), P.shape[0]))

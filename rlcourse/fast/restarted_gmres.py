@@ -47,7 +47,7 @@ class RestartedGMRES:
         """The current x, after one more backup."""
         return self.x + self.residual
 
-    def run_cycle(self, preconditioner: Preconditioner, budget: float) -> None:
+    def run_cycle(self, preconditioner: Preconditioner, budget: float, basis: np.ndarray) -> None:
         """Run one cycle of GMRES, cut short if the total cost would pass `budget`."""
         steps = max(1, int(min((budget - self.spent) / preconditioner.cost, gmres.RESTART)))
         x, tolerance, norm = self.x, self.tolerance, self.residual_norm
@@ -57,7 +57,7 @@ class RestartedGMRES:
         elif norm > 16 * noise:  # the residual is scaled to 1, so that no square overflows
             rtol = max(tolerance.residual, noise) / norm / (1 if tolerance.inexact else 3)
             change, steps, reached = gmres.cycle(
-                preconditioner, self.residual / norm, rtol, steps, tolerance.continuing
+                preconditioner, self.residual / norm, rtol, steps, tolerance.continuing, basis
             )
             x = x + norm * change
             self.solved = tolerance.inexact and reached

@@ -5,6 +5,7 @@ import numpy as np
 from rlcourse.fast import graph
 from rlcourse.fast.bellman_operator import first_true
 from rlcourse.storage.matrix import to_csr
+from rlcourse.storage.matrix_form import rows_from
 from rlcourse.storage.model import StoredModel
 
 NOISE = 1e-9  # a smaller share of a probability or of a value may be rounding
@@ -20,49 +21,52 @@ def greedy_toward_end(
     policy = first_true(best)
     if world.continuing or not _may_wander(world, V, policy, tied):
         return policy
-    drift, n = drift_to_end(world, np.flatnonzero(tied)), world.n_states
+    drift = _drift_to_end(world, tied)
     nearest = np.minimum.reduce(drift)
-    keep = (drift[policy, np.arange(n)] < -NOISE) | (nearest == np.inf)
+    keep = (drift.take(world.rows(policy)) < -NOISE) | (nearest == np.inf)
     return np.where(keep, policy, first_true(drift <= nearest + NOISE))
-
-
-def drift_to_end(world: StoredModel, rows: np.ndarray) -> np.ndarray:
-    """The mean change in distance from the end, for each [action, state], using only these rows.
-
-    It is inf for other rows, and for a move that has no chance of getting nearer.
-    """
-    n, P = world.n_states, to_csr(world.given_P[rows])
-    state = rows % n
-    ends = P @ np.ones(n) < 1 - NOISE
-    # A state that can only stay put and pay nothing is an end too, though no outcome says so.
-    last = np.zeros(n, bool)
-    last[state[ends | (world.absorbing[state] & (world.row_rewards[rows] == 0))]] = True
-    distance = 1 + np.minimum(graph.distances(P, state, last, world.small), n)
-    change = P @ distance - distance[state]
-    nearer = ends | (change < -NOISE)
-    unsure = np.flatnonzero(~nearer)
-    part = P[unsure]
-    row = unsure[part.rows()]
-    nearer[row[distance[part.indices] < distance[state[row]]]] = True
-    drift = np.full(len(world.row_rewards), np.inf)
-    drift[rows[nearer]] = change[nearer]
-    return drift.reshape(-1, n)
 
 
 def _may_wander(world: StoredModel, V: np.ndarray, policy: np.ndarray, tied: np.ndarray) -> bool:
     """A quick test, which most worlds fail, of whether ties could keep the policy from ending.
 
-    Values can't rise on every move of a loop. So look for a state where they don't rise, and from
-    which a tied move leads out of all such states.
+    Nothing rises on every move of a loop: not the value, nor the state's number, nor minus that.
     """
-    live = ~world.absorbing
-    choice = np.add.reduce(tied, dtype=np.int32) > 1
-    if not (choice & ~world.terminal).any():
+    live, rows = ~world.absorbing, world.rows(policy)
+    has_tie = (np.add.reduce(tied, dtype=np.int32) > 1) & ~world.terminal
+    if not has_tie.any():
         return False
-    P = world.P[world.rows(policy)]
-    flat = (NOISE * np.abs(V) >= P @ V - V) & (P @ (1.0 * live) > 1 - NOISE)
-    flat |= world.absorbing & choice & ~world.terminal
-    if not flat.any():
+    # A state that no move leaves may still tie between staying and ending.
+    lone = rows_from(np.flatnonzero(has_tie & ~live), world.P)
+    if world.can_end and lone.size and (world.P[lone] @ np.ones(len(V))).min() < 1 - NOISE:
+        return True
+    P, numbers = world.P[rows], np.arange(float(len(V)))
+    goes_on = P @ (1.0 * live) > 1 - NOISE
+    step = (P @ numbers - numbers)[goes_on]
+    if not step.size or step.min() > 0.5 or step.max() < -0.5:
         return False
-    rows = np.flatnonzero(tied & flat)
-    return bool((world.P[rows] @ (1.0 * (flat & live)) < 1 - NOISE).any())
+    flat = goes_on & (NOISE * np.abs(V) >= P @ V - V)
+    # Walled-in states are flat too, but no tied move leads out from among them.
+    from_flat = np.flatnonzero(tied & flat)
+    return bool(from_flat.size and (world.P[from_flat] @ (1.0 * flat)).min() < 1 - NOISE)
+
+
+def _drift_to_end(world: StoredModel, usable: np.ndarray) -> np.ndarray:
+    """The mean change in distance from the end, for each [action, state], by usable moves alone.
+
+    It is inf for other moves, and for one that has no chance of getting nearer.
+    """
+    n, P = world.n_states, world.P
+    ends = usable & (P @ np.ones(n) < 1 - NOISE).reshape(-1, n)
+    # A state that can only stay put and pay nothing is an end too, though no outcome says so.
+    last = (ends | (usable & world.absorbing & (world.rewards.T == 0))).any(axis=0)
+    source = np.where(usable, np.arange(n, dtype=np.int32), np.int32(last.argmax())).ravel()
+    edges = to_csr(world.given_P)  # the unusable rows are given to an end, where they do no harm
+    distance = 1 + np.minimum(graph.distances(edges, source, last, world.small), n)
+    change = (P @ distance).reshape(-1, n) - distance
+    nearer = usable & (ends | (change < -NOISE))
+    unsure = np.flatnonzero(usable & ~nearer.any(axis=0) & (distance <= n))
+    part = edges[unsure]
+    row = unsure[part.rows()]
+    nearer.flat[row[distance[part.indices] < distance[row % n]]] = True
+    return np.where(nearer, change, np.inf)

@@ -60,23 +60,15 @@ class CSR:
         if rows.min(initial=0) < 0:
             raise IndexError(rows.min())
         indptr = starts(self.counts.take(rows))
-        return CSR(indptr, *self.contents(rows, indptr[-1]), self.width)
-
-    def contents(self, rows: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
-        """The entries and columns of these rows, which must have `size` entries in all."""
-        if self._for_scipy():
-            return sparsetools.copy_rows(self._arrays(), rows, size)
+        if indptr[-1] > max(3 * len(rows), 2 * TINY) and self._for_scipy():  # long rows
+            return to_csr(self._scipy[rows])
         wanted = spans(self.indptr, rows)
-        return self.data.take(wanted), self.indices.take(wanted)
+        return CSR(indptr, self.data.take(wanted), self.indices.take(wanted), self.width)
 
     def only(self, kept: np.ndarray) -> "CSR":
-        """The matrix with only the entries that `kept` marks. Any zeros among them may go too."""
-        if not self._for_scipy():
-            indptr = starts(kept).take(self.indptr)
-            return CSR(indptr, self.data[kept], self.indices[kept], self.width)
-        indptr, indices, data = self.indptr.copy(), self.indices.copy(), self.data * kept
-        sparsetools.drop_zeros((indptr, indices, data), self.width)
-        return CSR(indptr, data[: indptr[-1]], indices[: indptr[-1]], self.width)
+        """The matrix with only the entries that `kept` marks."""
+        indptr = starts(kept).take(self.indptr)
+        return CSR(indptr, self.data[kept], self.indices[kept], self.width)
 
     def sweep_in_place(self, x: np.ndarray) -> np.ndarray:
         """For i = 0, 1, 2, ... in turn: x[i] += self[i] @ x. Returns x."""
@@ -101,6 +93,14 @@ class CSR:
         from scipy.sparse import csr_array
 
         return csr_array((self.data, self.indices, self.indptr), self.shape)
+
+    @cached_property
+    def _scipy(self) -> Any:
+        return self.to_scipy()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds no SciPy array, since its reader may have no SciPy."""
+        return {name: value for name, value in vars(self).items() if name != "_scipy"}
 
     def _arrays(self) -> sparsetools.Arrays:
         return self.indptr, self.indices, self.data

@@ -32,9 +32,13 @@ class Outcomes(NamedTuple):
         counts = np.bincount(possible // columns[0].shape[2])
         return cls(starts(counts), *(column.ravel().take(possible) for column in columns))
 
+    def counts(self) -> np.ndarray:
+        """The number of outcomes in each row."""
+        return self.indptr[1:] - self.indptr[:-1]
+
     def rows(self) -> np.ndarray:
         """The row of each outcome."""
-        return np.repeat(np.arange(len(self.indptr) - 1), np.diff(self.indptr))
+        return np.arange(len(self.indptr) - 1).repeat(self.counts())
 
     def total(self, amounts: np.ndarray) -> np.ndarray:
         """Add up, row by row, one amount for each outcome."""
@@ -45,9 +49,11 @@ class Outcomes(NamedTuple):
         expected = self.reward[self.indptr[:-1]]  # exact, in a row that pays the same throughout
         differs = self.reward[1:] != self.reward[:-1]
         differs[self.indptr[1:-1] - 1] = False
-        rows = np.searchsorted(self.indptr, np.flatnonzero(differs), side="right") - 1
-        rows = rows[np.diff(rows, prepend=-1) > 0]  # each one once
-        mixed = self.select(rows)
+        if not (places := differs.nonzero()[0]).size:
+            return expected, 0.0
+        marked = np.zeros(len(expected) + 1, bool)
+        marked[self.indptr.searchsorted(places, side="right")] = True
+        mixed = self.select(rows := marked[1:].nonzero()[0])
         expected[rows] = mixed.total(mixed.probability * mixed.reward)
         gross = mixed.total(mixed.probability * np.abs(mixed.reward))
         return expected, float((gross - np.abs(expected[rows])).max(initial=0))
@@ -66,15 +72,15 @@ class Outcomes(NamedTuple):
 def starts(counts: np.ndarray) -> np.ndarray:
     """Where each row begins, given the length of each, and where the last one ends."""
     indptr = np.zeros(counts.size + 1, np.int32)
-    np.cumsum(counts, out=indptr[1:])
+    np.add.accumulate(counts.ravel(), dtype=np.int32, out=indptr[1:])
     return indptr
 
 
 def spans(indptr: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """The numbers from indptr[row] up to indptr[row + 1], for each of these rows in turn."""
-    ends = indptr[rows + 1]
-    counts = ends - indptr[rows]
-    places = np.repeat(ends - counts.cumsum(), counts)
+    ends = indptr[1:].take(rows)
+    counts = ends - indptr.take(rows)
+    places = (ends - counts.cumsum()).repeat(counts)
     places += np.arange(len(places))
     return places
 
@@ -84,7 +90,7 @@ def checked(table: Outcomes, names: Names) -> Outcomes:
     n_states = len(names.states)
 
     def refuse(bad: np.ndarray, key: str, found: np.ndarray, by_row: bool = False) -> None:
-        if bad.any():
+        if np.count_nonzero(bad):
             at = bad.argmax()
             action, state = divmod(int(at if by_row else table.rows()[at]), n_states)
             value = f"{found[at]:.8g}"
@@ -95,18 +101,19 @@ def checked(table: Outcomes, names: Names) -> Outcomes:
     refuse(~(table.probability >= 0), "model.bad_probability", table.probability)
     refuse(~validate.is_index(table.next_state, n_states), "model.bad_next", table.next_state)
     refuse(~(table.reward < np.inf), "model.bad_reward", table.reward)
-    refuse(~validate.is_index(table.done, 2), "model.bad_done", table.done)
+    if table.done.dtype != bool:
+        refuse(~validate.is_index(table.done, 2), "model.bad_done", table.done)
     if not table.probability.all():
         table = table.keep(table.probability > 0)
-    counts = np.diff(table.indptr)
+    counts = table.counts()
     refuse(counts == 0, "model.bad_sum", counts, by_row=True)
-    if np.isneginf(table.reward).any():
+    if table.reward.min() == -np.inf:
         table = _forbid(table, names)
     sums = table.total(table.probability)
     miss = np.abs(sums - 1)
     refuse(miss > SUM_SLACK, "model.bad_sum", sums, by_row=True)
     probability = table.probability
-    counts = np.diff(table.indptr)
+    counts = table.counts()
     if (rough := miss > counts * EPSILON).any():  # further from 1 than float64 rounding explains
         probability = probability / np.repeat(np.where(rough, sums, 1), counts)
     columns = (table.indptr, probability, table.next_state, table.reward, table.done)
@@ -117,7 +124,7 @@ def checked(table: Outcomes, names: Names) -> Outcomes:
 def _forbid(table: Outcomes, names: Names) -> Outcomes:
     """Give every action that may pay -inf the one outcome (1, state, -inf, True)."""
     n_states = len(names.states)
-    forbidden = table.total(np.isneginf(table.reward)) > 0
+    forbidden = table.total(table.reward == -np.inf) > 0
     stuck = forbidden.reshape(-1, n_states).all(axis=0)
     if stuck.any():
         raise ValueError(say("model.no_action", state=names.state(int(stuck.argmax()))))

@@ -25,16 +25,21 @@ class RuleWatch:
         self.actions, self.outcomes = actions, outcomes
         self.before = self._generator_states()
 
-    def refuse_if_random(self, states: Sequence[Hashable], actions: Sequence[Hashable]) -> None:
-        """Raise ValueError if the rules are random. Move m took actions[m] in states[m]."""
+    def refuse_if_random(
+        self, names: Sequence[Hashable], states: Sequence[int], actions: Sequence[Hashable]
+    ) -> None:
+        """Raise ValueError if the rules are random. Move m took actions[m] in names[states[m]]."""
         drew = self._generator_states() != self.before
         for k in range(REPEATS if states else 0):
             move = k * len(states) // REPEATS
-            _require_same_twice("outcomes", self.outcomes, states[move], actions[move])
+            _require_same_twice("outcomes", self.outcomes, names[states[move]], actions[move])
             if k % 4 == 0:
-                _require_same_twice("actions", self.actions, states[move])
+                _require_same_twice("actions", self.actions, names[states[move]])
+        if not drew:
+            return
+        named = [names[state] for state in states]
         # Rules that set their own seed, or remember their draws, end each pass in the same way.
-        if drew and self._after_a_pass(states, actions) != self._after_a_pass(states, actions):
+        if self._after_a_pass(named, actions) != self._after_a_pass(named, actions):
             raise ValueError(say("rules.random", advice=say("rules.list_the_outcomes")))
 
     def refuse_if_different(self, state: Hashable, alias: Hashable) -> None:

@@ -2,6 +2,7 @@
 
 from array import array
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from itertools import chain, count, islice
 from numbers import Real
@@ -12,7 +13,7 @@ import numpy as np
 from rlcourse import validate
 from rlcourse.messages import say
 from rlcourse.storage.names import Names, rounded, written
-from rlcourse.storage.outcomes import Outcomes, starts
+from rlcourse.storage.outcomes import Outcomes
 from rlcourse.storage.repeatable import RuleWatch
 
 MAX_STATES = 1_000_000
@@ -37,9 +38,9 @@ def read_rules(start: Hashable, actions: Actions, outcomes: Results, max_states:
     try:
         search.run(actions, outcomes)
     except ValueError:  # random numbers are one way to reach new states for ever
-        watch.refuse_if_random(search.state_of_each_move(), search.move_actions)
+        watch.refuse_if_random(search.states, search.move_states, search.move_actions)
         raise
-    watch.refuse_if_random(search.state_of_each_move(), search.move_actions)
+    watch.refuse_if_random(search.states, search.move_states, search.move_actions)
     for number, alias in search.aliases.items():
         watch.refuse_if_different(search.states[number], alias)
     return search.result(start)
@@ -187,9 +188,6 @@ class _Search:
         last = ", ".join(map(written, self.states[-4:]))
         return ValueError(say(key, limit=limit, last=last))
 
-    def state_of_each_move(self) -> list[Hashable]:
-        return list(map(self.states.__getitem__, self.move_states))
-
     def refusal_of(self, after: Hashable, key: str) -> ValueError:
         """An error about the first move that leads to this state."""
         return self._refusal(self.next_state.index(self.numbers[after]), key, after)
@@ -220,6 +218,8 @@ class _Search:
         places = {name: number for number, name in enumerate(names)}
         equal = np.array([places[name] for name in names], np.intp)
         pairs = equal[action] * len(self.states) + state
+        if np.bincount(pairs).max(initial=0) < 2:
+            return
         order = np.argsort(pairs, kind="stable")
         for at in np.flatnonzero(np.diff(pairs[order]) == 0):
             one, other = order[at : at + 2]
@@ -247,14 +247,14 @@ class _Search:
         if S * A > validate.MAX_OUTCOMES:
             raise ValueError(say("rules.too_many_actions", states=S, actions=A))
 
-        state, end = np.array(array("i", self.move_states)), np.array(array("i", self.move_ends))
+        state = np.array(array("i", self.move_states))
         self._refuse_equal_actions(action_names, action, state)
         over = np.ones(S, bool)
         over[new_state[state]] = False
         after = new_state[np.array(array("i", self.next_state))]
         done = over[after]
         done[list(self.endings)] = True
-        first = starts(np.diff(end, prepend=0))
+        first = np.array(array("i", [0, *self.move_ends]))
         found = Outcomes(
             first, self._numbers(self.probability), after, self._numbers(self.reward), done
         )
@@ -271,7 +271,7 @@ def _numbered(actions: list[Hashable]) -> tuple[list[Hashable], np.ndarray]:
     kinds = set(map(type, actions))
     if bool in kinds and len(kinds) > 1:
         keys = [(action, type(action) is bool) for action in actions]
-    numbers = dict(zip(dict.fromkeys(keys), count()))
+    numbers: dict[Any, int] = defaultdict(count().__next__)
     found = np.array(array("i", map(numbers.__getitem__, keys)))
     return [key if keys is actions else key[0] for key in numbers], found
 
@@ -288,10 +288,12 @@ def _with_every_row(found: Outcomes, rows: np.ndarray, over: np.ndarray, A: int)
     source = np.full(A * S, -1)
     source[rows] = np.arange(len(rows))  # an action that is listed twice counts once
     missing = np.flatnonzero(source < 0)
+    if not missing.size:
+        return found.select(source)
     source[missing] = len(rows) + np.arange(len(missing))
     state, ones = missing % S, np.ones(len(missing), np.int32)
     reward = np.where(over[state], 0, -np.inf)
-    added = Outcomes(found.indptr[-1] + ones.cumsum(), ones, state, reward, ones)
+    added = Outcomes(found.indptr[-1] + ones.cumsum(), ones, state, reward, ones > 0)
     return Outcomes(*map(np.concatenate, zip(found, added, strict=True))).select(source)
 
 

@@ -83,8 +83,8 @@ def _collisions(matrix: CSR, grouped_rows: UniqueRows) -> np.ndarray:
         if not np.array_equal(grouped_rows.unique.counts.take(inverse), matrix.counts[top:bottom]):
             found.append(np.arange(top, bottom))
             continue
-        entries, columns = grouped_rows.unique.contents(inverse, piece.stop - piece.start)
-        differs = (entries != matrix.data[piece]) | (columns != matrix.indices[piece])
+        copy = grouped_rows.unique[inverse]
+        differs = (copy.data != matrix.data[piece]) | (copy.indices != matrix.indices[piece])
         places = piece.start + np.flatnonzero(differs).astype(np.int32)
         found.append(indptr.searchsorted(places, side="right") - 1)
     return np.concatenate(found)

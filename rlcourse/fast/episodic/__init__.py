@@ -1,9 +1,11 @@
 """Values with gamma = 1, where a sweep is no contraction and a small change proves nothing.
 
-1. States that can reach each other for free are merged into one, which may also rest for 0.
-2. Policy iteration finds the best of the policies that end or rest (`policy_iteration`).
-3. Its values get a proof of their accuracy (`bound`).
-4. If no proof is found, the work is done again in exact fractions (`exact`), or is refused.
+A large world first gets the quick way (`shortest_path`). The careful way has four steps.
+
+    1. States that can reach each other for free are merged into one, which may also stop for 0.
+    2. Policy iteration finds the best of the policies that end or stop (`policy_iteration`).
+    3. Its values get a proof of their accuracy (`bound`).
+    4. Failing that, the work is done again in exact fractions (`exact`), or is refused.
 """
 
 from contextlib import suppress
@@ -15,10 +17,13 @@ from rlcourse.fast.episodic.bound import EpisodicBound
 from rlcourse.fast.episodic.choices import STOP, Choices
 from rlcourse.fast.episodic.exact import ExactSolveFailed, ExactSolver
 from rlcourse.fast.episodic.policy_iteration import NOISE, DivergentLoop, advantage, iterate
+from rlcourse.fast.episodic.shortest_path import solve_quickly
 from rlcourse.messages import say
 from rlcourse.storage.model import StoredModel
 from rlcourse.storage.outcomes import EPSILON
 from rlcourse.storage.policies import Policy, moves_of
+
+FEW_STATES = 200  # so few that the careful way is quick, and it gives more digits
 
 
 def solve_episodic(world: StoredModel, tol: float) -> tuple[np.ndarray, np.ndarray, float]:
@@ -26,7 +31,12 @@ def solve_episodic(world: StoredModel, tol: float) -> tuple[np.ndarray, np.ndarr
 
     The policy ends the episode wherever an optimal policy can.
     """
-    return _solve(world, np.flatnonzero(world.row_rewards > -np.inf), tol, "world")
+    with np.errstate(all="ignore"):  # a guess may overflow, and then its proof fails
+        quick = solve_quickly(world, tol) if world.n_states > FEW_STATES else None
+    if quick and quick[2] <= tol:
+        return quick
+    allowed = np.flatnonzero(world.row_rewards > -np.inf)
+    return _solve(world, allowed, tol, "world", hint=world.rows(quick[1]) if quick else None)
 
 
 def evaluate_episodic(world: StoredModel, policy: Policy) -> np.ndarray:
@@ -35,9 +45,13 @@ def evaluate_episodic(world: StoredModel, policy: Policy) -> np.ndarray:
 
 
 def _solve(
-    world: StoredModel, rows: np.ndarray, tol: float | None, subject: str
+    world: StoredModel,
+    rows: np.ndarray,
+    tol: float | None,
+    subject: str,
+    hint: np.ndarray | None = None,
 ) -> tuple[np.ndarray, np.ndarray, float]:
-    """Only the moves in `rows` may be made. `subject` is what an error speaks of."""
+    """Only `rows` may be played, and `hint` has some to try first. Errors speak of `subject`."""
     choices = Choices.of(world, rows)
     reward = choices.table.reward
     free = np.abs(choices.mean(reward)) <= 4 * EPSILON * choices.mean(np.abs(reward))
@@ -49,7 +63,7 @@ def _solve(
     ends = (merged.origin != STOP) | stuck[merged.state]
     try:
         with np.errstate(all="ignore"):  # a guess may overflow, and then its check fails
-            V, policy, bound = _best(merged, ends, tol)
+            V, policy, bound = _best(merged, ends, tol, hint)
     except DivergentLoop as loop:
         state = world.names.state(int((loop.rows % world.n_states).min()))
         raise ValueError(say(f"episodic.{subject}_{loop.kind}", state=state)) from None
@@ -67,12 +81,15 @@ def _solve(
 
 
 def _best(
-    choices: Choices, ends: np.ndarray, tol: float | None
+    choices: Choices, ends: np.ndarray, tol: float | None, hint: np.ndarray | None
 ) -> tuple[np.ndarray, np.ndarray, float]:
     """Values, policy and bound, for choices in which no loop is free."""
     policy = reachability.attractor_policy(choices)
     if (policy < 0).any():
         raise _diagnose_trap(choices, policy < 0)
+    if hint is not None:
+        hinted = reachability.attractor_policy(choices, np.isin(choices.origin, hint))
+        policy = np.where(hinted >= 0, hinted, policy)
     V, policy = iterate(choices, policy)
     tol = tol or 1e-6 * np.abs(V).max(initial=1)
     tied = advantage(choices, V) >= -NOISE * np.abs(V).max()

@@ -1,0 +1,148 @@
+"""The quick way at gamma 1 gives a true bound, or else leaves the world to the careful way."""
+
+import sys
+from fractions import Fraction
+from pathlib import Path
+from unittest import mock
+
+import numpy as np
+import pytest
+from exact import distance, exact_q, exact_values, random_table
+
+import rlcourse as rl
+from rlcourse.fast import episodic
+from rlcourse.fast.bellman_operator import BellmanOperator, first_true
+from rlcourse.fast.certificate import certify
+from rlcourse.fast.episodic import shortest_path
+
+sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
+import ending  # noqa: E402
+
+
+def story(seed):
+    """Costs, gains, both, or only a prize at the end; some with a free wait or a free loop."""
+    rng = np.random.default_rng(seed)
+    n, kind = int(rng.integers(2, 8)), seed % 4
+
+    def move():
+        chances = rng.dirichlet(np.full(3, rng.choice([0.2, 2]))) + 1e-12
+        done = rng.random(3) < 0.3
+        rewards = [-rng.random(3), rng.random(3), rng.normal(size=3) - 0.5, done * rng.random(3)]
+        parts = chances / chances.sum(), rng.integers(n, size=3), rewards[kind], done
+        return list(zip(*(part.tolist() for part in parts), strict=True))
+
+    table = [[move(), move()] for _ in range(n)]
+    for state in np.flatnonzero(rng.random(n) < 0.2).tolist():
+        table[state][0] = [(1, int(rng.choice([state, 0])), int(rng.choice([0, -1])), False)]
+    return table
+
+
+def outcome_of(world, tol):
+    try:
+        return rl.solve(world, 1, tol)
+    except ValueError as error:
+        return str(error)
+
+
+@pytest.mark.parametrize("make", [story, random_table])
+def test_both_ways_agree_and_the_quick_bound_is_true(make):
+    proved = 0
+    for seed in range(150):
+        table, tol = make(seed), 10.0 ** -(seed % 9)
+        world = rl.MDP.from_table(table)
+        careful = outcome_of(world, tol)
+        with np.errstate(all="ignore"):
+            quick = shortest_path.solve_quickly(world.stored, tol)
+        with mock.patch.object(episodic, "FEW_STATES", 0):
+            either = outcome_of(world, tol)
+        assert isinstance(either, str) == isinstance(careful, str), seed
+        if quick and quick[2] <= tol:
+            values, policy, bound = quick
+            assert np.abs(values - careful.values).max() <= bound + careful.bound, seed
+            assert distance(values, exact_values(table, policy, 1 - Fraction(1, 10**60))) <= bound
+            proved += 1
+    assert proved >= 30
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_no_weights_prove_too_small_a_bound_for_wrong_values(seed):
+    rng, table = np.random.default_rng(seed), story(4 * seed)
+    for actions in table:
+        actions[0] = [(1, 0, -3, True)]
+    world = rl.MDP.from_table(table)
+    best = rl.solve(world, 1)
+    exact = exact_values(table, best.policy, 1)
+    assert all(exact_q(table, exact, s, a, 1) <= v for s, v in enumerate(exact) for a in (0, 1))
+    bellman, n = BellmanOperator.of(world.stored, 1 - shortest_path.LEAK), len(table)
+    bounds = []
+    for noise in rng.normal(size=(6, n)) * [[1e-12], [1e-6], [1e-3], [0.01], [0.1], [1]]:
+        found = certify(bellman, best.values + noise)
+        policy = first_true(found.best == found.Q)
+        for weights in (6 - best.values, rng.random(n), np.ones(n)):
+            bound = shortest_path._bound(bellman, found, policy, np.zeros(n, bool), weights, 1)
+            assert bound > 1 or distance(found.values, exact) <= bound
+            bounds.append(bound)
+    assert min(bounds) < 1e-6
+
+
+def fair_walk():
+    """No reward but the prize, so only a count of the moves can serve as weights."""
+    return rl.MDP.from_rules(
+        1,
+        lambda money: [0, 1] * (0 < money < 300),
+        lambda money, bet: [(0.5, money + bet, money + bet == 300), (0.5, money - bet, 0)],
+    )
+
+
+WORLDS = {
+    "maze": lambda: ending.maze(55),
+    "small maze": lambda: ending.maze(20),
+    "maze with a prize": lambda: rl.gridworld(["S" + "." * 18 + "G"] + ["." * 20] * 19, slip=0.2),
+    "pig": lambda: ending.pig(75),
+    "coupons": lambda: ending.coupons(9),
+    "stopping chain": lambda: ending.stopping_chain(3000),
+    "random exits": lambda: ending.random_exits(2600),
+    "airline": lambda: ending.airline(10, 30),
+    "tennis": lambda: ending.tennis(20),
+    "fair walk": fair_walk,
+    "arrays": lambda: rl.MDP.from_arrays(
+        [np.eye(300), np.eye(300)[np.minimum(np.arange(300) + 1, 299)]], [-1] * 299 + [0]
+    ),
+}
+
+
+@pytest.mark.parametrize("make", WORLDS.values(), ids=WORLDS)
+def test_ordinary_worlds_need_only_the_quick_way(make):
+    world = make()
+    with mock.patch.object(episodic, "_solve", side_effect=AssertionError("it is slower")):
+        quick = rl.solve(world, 1)
+    with mock.patch.object(episodic, "FEW_STATES", np.inf):
+        careful = rl.solve(world, 1)
+    assert np.abs(quick.values - careful.values).max() <= quick.bound + careful.bound
+    assert rl.evaluate(world, quick.policy, 1) == pytest.approx(quick.values, abs=1e-6)
+
+
+def test_coupons_have_their_closed_form():
+    """With k of 9 missing, drawing takes 9 / k moves, and buying costs 6."""
+    result = rl.solve(ending.coupons(9), 1)
+    assert abs(result.value(0) + sum(min(9 / k, 6) for k in range(1, 10))) <= result.bound
+
+
+@pytest.mark.parametrize(
+    ("layout", "options", "message"),
+    [
+        (["G#" + "." * 58] + ["#" * 2 + "." * 58] * 49, {}, "minus infinity"),
+        (["G" + "." * 59] + ["." * 60] * 49, {"step_reward": 1}, "infinite"),
+        (["G" + "." * 19] + ["." * 20] * 19, {"step_reward": 1e-9}, "infinite"),
+    ],
+)
+def test_a_large_world_with_no_finite_value_is_still_refused(layout, options, message):
+    with pytest.raises(ValueError, match=message):
+        rl.solve(rl.gridworld(layout, slip=0.2, **options), 1)
+
+
+def test_waiting_for_free_beats_every_costly_way_out():
+    world = rl.MDP.from_rules(
+        0, lambda s: ["wait", "go"] * (s < 300), lambda s, a: [(1, s + (a == "go"), -(a == "go"))]
+    )
+    assert not rl.solve(world, 1).values.any()

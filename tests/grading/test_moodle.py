@@ -4,6 +4,8 @@ import pytest
 from grading.classroom import NAME, WAVE, linux, table
 from grading.term import NINE, NINE_3, SIX, TEN, THIRD, moodle, moodle_imports, words, worksheet
 
+from rlcourse.commands.grade.results.decisions import LateRule
+
 pytestmark = linux
 FIRST, SECOND = "Thursday, 2 January 2020, 7:35 PM", "Saturday, 4 January 2020, 5:05 PM"
 DUE = ["--due", "2020-01-03 20:05"]
@@ -202,6 +204,50 @@ def test_a_draft_is_a_question(choice, row, course):
     assert course.answer(choice)["Mita_1 2"] == row
     rows = course.grade(None, None, *sheet(course, Mita={"time": SECOND}))
     assert rows["Mita_1 2"] == ("9", "ok")
+
+
+SUBMITTED, DRAFT = "জমা দেওয়া হয়েছে", "খসড়া (জমা হয়নি)"
+
+
+def in_bengali(course, *cells):
+    header = "শনাক্তকারী,পুরো নাম,ইমেইল,অবস্থা,দল,গ্রেড,সর্বোচ্চ,বদলানো যায়,জমার সময়,গ্রেডের সময়,মন্তব্য"
+    people = enumerate(zip(["Mita", "Omar", "Zed"], cells, strict=False), 1)
+    usual = {"status": SUBMITTED, "time": FIRST}
+    lines = ((n, name, f"{name}@x.edu", usual | own) for n, (name, own) in people)
+    return course.roster(worksheet(*lines, header=header, word="অংশগ্রহণকারী "))
+
+
+def test_a_clean_bengali_worksheet_asks_nothing(course):
+    roster = in_bengali(course, {}, {}, {"status": "কিছু জমা নেই", "time": "-"})
+    course.grade("2.zip", moodle(Mita_1=TEN, Omar_2=SIX), *roster)
+    assert (uploaded(course), course.asked()) == (["100.00", "60.00", ""], [])
+
+
+def test_a_draft_in_a_bengali_worksheet_does_not_count_unasked(course):
+    roster = in_bengali(course, {}, {"status": DRAFT}, {})
+    course.grade("2.zip", moodle(Mita_1=TEN, Omar_2=SIX, Zed_3=NINE), *roster)
+    assert (uploaded(course), len(course.asked())) == (["", "", ""], 2)
+    course.answer("is submitted", about=SUBMITTED)
+    course.answer("is a draft", about=DRAFT)
+    assert (uploaded(course), course.asked()) == (["100.00", "", "90.00"], ["draft"])
+    assert course.answer("Leave")["Omar_2 2"] == ("", "missing")
+
+
+@pytest.mark.parametrize("due", [[], DUE])
+def test_no_penalty_rests_on_a_status_that_cannot_be_read(due, course):
+    extended = {"status": f"{SUBMITTED} - সময় বাড়ানো হয়েছে: ৫ জানুয়ারি ২০২০", "time": SECOND}
+    roster = in_bengali(course, extended, {})
+    rows = course.grade("2.zip", moodle(Mita_1=TEN, Omar_2=SIX), *roster, *due)
+    assert list(rows.values()) == [("10", "undated"), ("6", "ok")]
+    course.add(LateRule(NAME, 20))
+    assert (uploaded(course), course.asked()) == (["", "60.00"], ["late"])
+    assert course.answer("Not late")["Mita_1 2"] == ("10", "ok")
+
+
+def test_no_page_goes_under_a_participants_number_that_may_be_a_groups(course):
+    roster = in_bengali(course, {"group": "ক"}, {"group": "খ"})
+    course.grade("by mail", {"Mita.ipynb": TEN, "Omar.ipynb": SIX}, *roster)
+    assert (uploaded(course), course.upload()[1]) == (["100.00", "60.00"], {})
 
 
 def test_an_outdated_download_with_a_fresh_worksheet_misdates_nothing(course):

@@ -15,6 +15,8 @@ from rlcourse.commands.grade.assignment import Question, course_assignments
 from rlcourse.commands.grade.copies.evidence import find_copies
 from rlcourse.commands.grade.results import views
 from rlcourse.commands.grade.results.deciding import history
+from rlcourse.commands.grade.results.decisions import LateRule
+from rlcourse.commands.grade.results.ledger import Ledger
 from rlcourse.commands.grade.results.rows import term_of
 
 pytestmark = linux
@@ -282,6 +284,59 @@ def test_an_older_file_put_back_in_a_folder_is_a_question(course):
     assert course.asked() == ["which"]
 
 
+@pytest.mark.parametrize(("choice", "score"), [("a.ipynb", "6"), ("b.ipynb", "9")])
+def test_notebooks_that_come_together_are_a_question(choice, score, course):
+    files = {"mita/a.ipynb": SIX, "mita/b.ipynb": NINE, "omar/a.ipynb": TEN}
+    assert course.grade("2", files) == {"mita 2": ("", "question"), "omar 2": ("10", "ok")}
+    assert course.answer(choice)["mita 2"] == (score, "ok")
+    assert choice in course.feedback("mita")
+    assert course.grade("again", files)["mita 2"] == (score, "ok")
+
+
+def test_notebooks_with_the_same_answers_ask_nothing(course):
+    files = {"mita/a.ipynb": TEN, "mita/b.ipynb": Work().add("end", "print(1)")}
+    assert course.grade("2", files) == {"mita 2": ("10", "ok")}
+
+
+def test_a_mark_does_not_pass_to_the_other_notebook(course):
+    course.grade("2", {"mita/a.ipynb": SIX, "mita/b.ipynb": TEN})
+    course.answer("a.ipynb")
+    choice = course.term().version
+    course.set("mita", WAVE, 0.5)
+    assert course.grade()["mita 2"] == ("6.5", "ok")
+    with Ledger(course.out).locked() as ledger:
+        steps = [step.number for step in history(ledger, term_of(ledger)) if step.number <= choice]
+    course.decide("--undo", steps[-1])
+    assert (course.answer("b.ipynb")["mita 2"], course.asked()) == (("", "question"), ["mark"])
+    assert course.answer("Take the check's")["mita 2"] == ("10", "ok")
+
+
+def test_a_class_of_two_is_not_given_one_mark(course):
+    assert course.grade("all", {"a/mita.ipynb": SIX, "a/omar.ipynb": TEN}) == {
+        "a 2": ("", "question")
+    }
+    course.answer("several students")
+    assert course.grade("all/a") == {"mita 2": ("6", "ok"), "omar 2": ("10", "ok")}
+
+
+@pytest.mark.parametrize(
+    ("name", "asked"), [("Zed Khan", 3), ("zed", 3), ("section a", 0), ("3", 0)]
+)
+def test_a_students_numbered_tries_are_not_given_to_roll_numbers(name, asked, course):
+    files = {f"{name}/{n}.ipynb": work for n, work in enumerate([SIX, NINE, TEN], 1)}
+    rows = course.grade("2", files, *course.roster("name,id\nMita,1\nOmar,2\nZed Khan,3\n"))
+    assert (rows["1 2"][0], course.asked()) == ("" if asked else "6", ["whose"] * asked)
+    assert not asked or course.decide("--suggested")["1 2"][0] == ""
+
+
+def test_no_penalty_rests_on_another_downloads_deadline(course):
+    for name, due in ("mita", ["--due", "2026-10-01"]), ("omar", []):
+        file = f"HW_{name}_attempt_2026-10-02-12-00-00_a.ipynb"
+        course.grade(f"{name}.zip", {file: TEN}, *due)
+    rows = course.add(LateRule(NAME, 20))
+    assert (rows["mita 2"][0], rows["omar 2"][0], course.asked()) == ("8", "", ["late"])
+
+
 def test_each_section_has_its_own_deadline(course):
     folder(course.root, {"a/mita.ipynb": TEN, "b/omar.ipynb": TEN})
     for path in course.root.glob("*/*.ipynb"):
@@ -353,16 +408,30 @@ def test_results_that_the_ledger_cannot_account_for_are_left_alone(mishap, cours
     assert course.totals() == {"mita": "19.5"}
 
 
-def test_a_table_that_is_held_open_loses_nothing(course, monkeypatch, capsys):
-    def held_open(path, _):
-        raise PermissionError(13, "Permission denied", str(path))
+@pytest.mark.parametrize("name", ["grades.csv", f"{NAME}.html"])
+def test_a_file_that_is_held_open_is_named_and_loses_nothing(name, course, monkeypatch, capsys):
+    def held_open(path, content, write=views._write):
+        if path.name == name:
+            raise PermissionError(13, "Permission denied", str(path))
+        write(path, content)
 
     folder(course.root, {"2/mita.ipynb": NINE})
     with monkeypatch.context() as windows:
         windows.setattr(views, "_write", held_open)
         assert main(["grade", str(course.root / "2"), "--out", str(course.out)]) == 2
-    assert "close it" in capsys.readouterr().err
+    said = capsys.readouterr().err
+    assert f"{name} could not be written" in said and "close it" in said
     assert course.grade() == {"mita 2": ("9", "ok")}
+    assert "Score: 9" in words(course.feedback("mita"))
+
+
+def test_a_corrected_check_runs_the_work_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(batch, "SOURCES", tmp_path)
+    digests = set()
+    for file, text in ("a.toml", "answer = 7"), ("a.toml", "answer = 8"), ("a.py", "pass"):
+        (tmp_path / file).write_text(text, "utf-8")
+        digests.add(batch.package_digest.__wrapped__())
+    assert len(digests) == 3
 
 
 def test_a_data_file_beside_a_notebook_can_be_read(course):

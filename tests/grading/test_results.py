@@ -81,7 +81,7 @@ def test_the_scores_of_a_mixed_class(out):
         "Right": ("9", "ok"),
         "blank": ("0", "blank"),
         "beside": ("10", "ok"),
-        "two": ("9", "several"),
+        "two": ("", "question"),
         "cut": ("", "unreadable"),
         "pdf": ("", "no_notebook"),
         "মিতা": ("7", "ok"),
@@ -106,7 +106,7 @@ def test_feedback_is_in_the_students_language(out):
 def test_names_and_output_stay_text(out):
     assert not any("<img" in page.read_text(encoding="utf-8") for page in out.rglob("*.html"))
     folders = [path.name.casefold() for path in (out / "feedback").iterdir()]
-    assert len(set(folders)) == 11
+    assert len(set(folders)) == 10
     assert not re.search("[<=,]", "".join(folders))
     assert sorted(path.name for path in out.parent.iterdir()) == ["class.zip", "out"]
 
@@ -115,7 +115,7 @@ def test_stock_nbgrader_reads_the_results(out, tmp_path):
     copy = shutil.copytree(out, tmp_path / "copy")
     nbgrader("export", "--to", "export.csv", cwd=copy)
     scores = {row["student_id"]: row["score"] for row in table(copy / "export.csv")}
-    assert (len(scores), scores["beside"], scores["two"]) == (11, "10.0", "9.0")
+    assert (len(scores), scores["beside"], "two" in scores) == (10, "10.0", False)
 
 
 def test_a_rerun_takes_new_files_and_keeps_the_instructors_marks(tmp_path, monkeypatch):

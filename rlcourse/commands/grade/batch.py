@@ -43,7 +43,7 @@ from rlcourse.commands.grade.results.upgrade import from_0_2
 from rlcourse.commands.grade.results.views import write_views
 from rlcourse.commands.grade.run.marking import mark
 from rlcourse.commands.grade.run.sandbox import CannotConfine, Settings
-from rlcourse.paths import ROOT
+from rlcourse.paths import ROOT, SOURCES
 
 MAX_PRINTED = 20
 """`rlcourse grade` prints this many open questions, and `rlcourse decide` prints them all."""
@@ -167,11 +167,6 @@ def publish(ledger: Ledger, term: Term | None = None, graded: Set[str] = frozens
         term = term_of(ledger, term)
         try:
             return Graded(term, write_views(term, ledger.out, ledger, book, set(graded)))
-        except PermissionError as error:  # Windows locks a file that a spreadsheet has open
-            raise ValueError(
-                f"{error.filename} cannot be written. If it is open, close it, and run this again. "
-                "No mark has been lost."
-            ) from None
         finally:
             write_stamp(ledger)
 
@@ -331,6 +326,6 @@ def _is_settled(marking: Marking | None, rules: str) -> bool:
 @cache
 def package_digest() -> str:
     """Changes when the checks or their messages do."""
-    package = Path(__file__).parents[2]
-    files = sorted([*package.rglob("*.py"), *package.rglob("*.toml")])
-    return digest([path.read_text(encoding="utf-8") for path in files])
+    folders, kinds = (Path(__file__).parents[2], SOURCES), ("*.py", "*.toml")
+    files = {path for folder in folders for kind in kinds for path in folder.rglob(kind)}
+    return digest(sorted(path.read_text(encoding="utf-8") for path in files))

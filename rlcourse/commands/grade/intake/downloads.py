@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rlcourse.commands.grade.intake.data_files import data_for
-from rlcourse.commands.grade.intake.files import files_in
+from rlcourse.commands.grade.intake.files import ARCHIVE, files_in
 from rlcourse.commands.grade.intake.folders import Folders
 from rlcourse.commands.grade.intake.recognise import (
     MAX_CODE,
@@ -66,6 +66,8 @@ class Submission:
     """The id that its notebooks carry, if they agree on one."""
     is_loose: bool = False
     """Whether it is only a file that is no notebook, lying outside any student's folder."""
+    folders: tuple[str, ...] = field(default=(), compare=False)
+    """The folders around it that were taken for a class's. One may be a student's after all."""
 
     @cached_property
     def key(self) -> str:
@@ -190,6 +192,7 @@ def _gather(
             attachment=first.file.parts[first.level] if first.attachment else "",
             typed_id=typed.pop() if len(typed) == 1 else "",
             is_loose=all(map(_is_loose, files)),
+            folders=tuple(ARCHIVE.sub("", part) for part in first.file.parts[1 : first.level]),
         )
 
 

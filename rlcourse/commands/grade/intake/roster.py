@@ -4,7 +4,7 @@ import csv
 import re
 import unicodedata
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from rlcourse.commands.grade.intake.table import Line, Lines, read_table
@@ -59,6 +59,15 @@ class Roster:
     def lms(self) -> str:
         """The learning system whose numbers its members have."""
         return self.system.removesuffix(" groups")
+
+    @cached_property
+    def states(self) -> set[str]:
+        """The first part of each status in a worksheet, for those who have a time of handing in."""
+        return {
+            self.cell(member, "status").partition(" - ")[0]
+            for member in self.members
+            if re.search(r"\d", self.cell(member, "last modified submission"))
+        }
 
     def cell(self, member: Member, title: str) -> str:
         return member.cells[self.titles.index(title)].strip() if title in self.titles else ""
@@ -154,6 +163,7 @@ def _moodle_titles(header: Line, body: Lines) -> list[str]:
 
     It starts with "Participant 101" in that language. The maximum is the same for everyone, and
     follows the grade. After it come whether the grade can be changed, and the time of handing in.
+    The status is the first column after the name that has a phrase, and is filled in for everyone.
     """
     if len(header) < 6 or not body or _PARTICIPANT.fullmatch(header[0]) or not all(header):
         return []
@@ -168,6 +178,11 @@ def _moodle_titles(header: Line, body: Lines) -> list[str]:
     titles, most = ["identifier", *[""] * (len(header) - 1)], maxima[-1]
     titles[1] = "full name" if most > 3 else ""  # marking may be anonymous
     titles[most - 1 : most + 3] = "grade", "maximum grade", "", "last modified submission"
+    for i in (i for i in range(1, most - 1) if not titles[i]):
+        if all(map(_EMAIL.fullmatch, columns[i])):
+            titles[i] = "email address"
+        elif "status" not in titles and all(columns[i]) and " " in "".join(columns[i]):
+            titles[i] = "status"
     return titles
 
 

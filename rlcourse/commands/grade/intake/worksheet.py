@@ -16,15 +16,30 @@ _BENGALI = {
     "জুলাই": "Jul", "আগস্ট": "Aug", "সেপ্টে": "Sep", "অক্টো": "Oct", "নভে": "Nov", "ডিসে": "Dec",
     "পূর্বাহ্": "AM", "অপরাহ্": "PM",
 }  # fmt: skip
+_STATES = ("Submitted", "Draft", "No submission", "Reopened")
 
 
 @dataclass(frozen=True)
 class Line:
-    """What a worksheet says of one student's submission. The status is read only in English."""
+    """What a worksheet says of one student's submission."""
 
     status: str
+    """Such as "Submitted for grading - 2 days late". It is read only in English."""
     stamp: str
     """The time of handing in as it is written, or "" if there is none."""
+    is_draft: bool
+    is_unclear: bool
+    """Whether it may be a draft: its state is in another language, and not the whole class's."""
+
+    @property
+    def state(self) -> str:
+        return self.status.partition(" - ")[0]
+
+    @property
+    def unread(self) -> str:
+        """A remark in another language that may tell of lateness or an extension, or ""."""
+        remarks = (text for text in self.status.split(" - ")[1:] if re.search(r"\d", text))
+        return " - ".join(r for r in remarks if not re.search(" late| early|overdue|Extension", r))
 
     @property
     def time(self) -> datetime | None:
@@ -34,10 +49,6 @@ class Line:
     def has_work(self) -> bool:
         """A reopened submission is empty, and its time is that of the reopening."""
         return not self.status.startswith(("No submission", "Reopened"))
-
-    @property
-    def is_draft(self) -> bool:
-        return self.status.startswith("Draft")
 
     @property
     def late_by(self) -> str:
@@ -53,7 +64,9 @@ class Line:
 
 def line_of(worksheet: Roster, member: Member) -> Line:
     stamp = worksheet.cell(member, "last modified submission")
-    return Line(worksheet.cell(member, "status"), stamp if re.search(r"\d", stamp) else "")
+    stamp, status = stamp if re.search(r"\d", stamp) else "", worksheet.cell(member, "status")
+    is_unclear = bool(status and stamp) and not status.startswith(_STATES)
+    return Line(status, stamp, status.startswith("Draft"), is_unclear and len(worksheet.states) > 1)
 
 
 def groups_of(worksheet: Roster, member: Member) -> list[str]:

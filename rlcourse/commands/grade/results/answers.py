@@ -89,6 +89,10 @@ class HandMarks:
         is_checked = mark and not question.written
         auto = question.points * (mark.status == "passed") if mark and is_checked else None
         answer, values = Answer(question, mark, auto), self._on(work.keys, question.id)
+        before = {kind: one for kind, one in values.items() if one.number < work.outcome.decided}
+        values = {kind: one for kind, one in values.items() if kind not in before}
+        if before and not values:  # they were set while another of its notebooks counted
+            self._ask_if_it_stands(answer, assignment, work, before)
         answer.seen = max((one.number for one in values.values() if not one.stale), default=0)
         for other in reversed(works):
             earlier = self._on(other.keys, question.id) if other is not work else {}

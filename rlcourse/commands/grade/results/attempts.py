@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from rlcourse.commands.grade.intake.downloads import Submission, Version
 from rlcourse.commands.grade.marks import NotebookMarks
 from rlcourse.commands.grade.notes import Note
+from rlcourse.commands.grade.results.decisions import NotebookCounts, latest
 from rlcourse.commands.grade.results.ledger import Ledger, Marking
 
 
@@ -20,6 +21,10 @@ class Outcome:
     notes: list[Note] = field(default_factory=list)
     run: int = 0
     """The ledger's number for the run that `marked` is from."""
+    rivals: dict[NotebookCounts, float | None] = field(default_factory=dict)
+    """While it is open which notebook counts: each decision and its score, the best first."""
+    decided: int = 0
+    """The ledger's number for the decision on which notebook counts, or 0."""
 
 
 class Markings:
@@ -29,6 +34,7 @@ class Markings:
         self._runs: dict[str, list[tuple[int, Marking]]] = defaultdict(list)
         for number, marking in ledger.numbered(Marking):
             self._runs[marking.notebook].append((number, marking))
+        self._decided = latest(ledger, NotebookCounts)
 
     def latest(self, notebook: str) -> Marking | None:
         runs = self._runs.get(notebook)
@@ -44,7 +50,7 @@ class Markings:
         return bool(marks) and all(mark.status == "blank" for mark in marks)
 
     def outcome(self, submission: Submission) -> Outcome:
-        """A blank copy gives way to a worked one. Of several worked ones, the best counts."""
+        """A blank copy gives way to a worked one. The instructor chooses among worked ones."""
         notes, versions = list(submission.notes), submission.versions
         worked = [version for version in versions if not self.is_blank(version)]
         if not worked and not notes and submission.others:
@@ -52,24 +58,39 @@ class Markings:
         if not worked and notes:  # the work may be in what could not be read
             return Outcome(next(iter(versions), None), notes=notes)
 
-        def merit(version: Version) -> tuple[float, bool, int]:
-            marking = self._of(version)
-            score = -1 if marking.score is None else marking.score
-            return score, not _is_script(version), len(marking.marked.errors)
-
-        best = max(worked or versions, key=merit)
-        rivals = [version for version in worked if version == best or not _is_script(version)]
-        if len(rivals) > 1:
-            scores = (f"{v.path} ({merit(v)[0]:g})".replace("(-1)", "(?)") for v in rivals)
-            notes.append(Note("several.worked", ", ".join(scores)))
-        elif _is_script(best):
+        ranked = sorted(worked or versions, key=self._merit, reverse=True)
+        best, among = ranked[0], tuple(sorted(version.notebook for version in versions))
+        decided, decision = self._decided.get(among, (0, None))
+        rivals = {
+            NotebookCounts(submission.key, among, one.notebook, one.path): self._of(one).score
+            for one in (self._differing(ranked) if worked and not decision else [])
+        }
+        if decision:
+            best = next(version for version in versions if version.notebook == decision.notebook)
+        if decision or _is_script(best):
             notes.append(Note("ok.script", best.path))
         if not worked:
             notes.append(Note("blank.notebook", about=best.path))
         run, marking = self._runs[best.notebook][-1]
         is_worked = bool(worked and marking.marked.marks)
         notes += marking.marked.notes
-        return Outcome(best, marking.marked, marking.score, is_worked, notes, run)
+        return Outcome(best, marking.marked, marking.score, is_worked, notes, run, rivals, decided)
+
+    def _merit(self, version: Version) -> tuple[float, bool, int]:
+        marking = self._of(version)
+        score = -1 if marking.score is None else marking.score
+        return score, not _is_script(version), len(marking.marked.errors)
+
+    def _differing(self, ranked: list[Version]) -> list[Version]:
+        """Those to choose between, or none if all have the same answers and marks.
+
+        A .py file that scores no more than the notebook is taken to be a part of it.
+        """
+        rivals = [one for one in ranked if _is_script(ranked[0]) or not _is_script(one)]
+        answers = {
+            tuple((mark.status, mark.code) for mark in self._of(one).marked.marks) for one in rivals
+        }
+        return rivals if len(answers) > 1 else []
 
     def _of(self, version: Version) -> Marking:
         return self._runs[version.notebook][-1][1]

@@ -92,6 +92,19 @@ class Counts(Decision):
 
 
 @dataclass(frozen=True)
+class NotebookCounts(Decision):
+    """This notebook counts, of several that were handed in together."""
+
+    SUBJECT = ("among",)
+    TEXT = "Of {submission}, {path} counts"
+    submission: str
+    among: tuple[str, ...]
+    """Each one's `Version.notebook`. The decision holds wherever these come together again."""
+    notebook: str
+    path: str
+
+
+@dataclass(frozen=True)
 class Column(Decision):
     SUBJECT = ("assignment",)
     TEXT = 'The marks of {assignment} go to Canvas\'s column "{heading}"'

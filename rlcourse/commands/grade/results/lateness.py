@@ -59,6 +59,10 @@ class Deadlines:
         """When `work` came and was due. `arrivals` are all of the person's for that assignment."""
         assignment = work.arrivals[0].assignment
         due, until = self._due(work, arrivals), self._extensions.get((person, assignment))
+        others = {one.time for one in self._dues[assignment]}
+        is_borrowed = not due and len(others) == 1 and not work.arrivals[-1].dropbox
+        if is_borrowed:  # it came in another download, which may be another section's
+            due = datetime.fromisoformat(others.pop())
         granted = [line.extension for line in work.lines if line.extension]
         if until is not None:
             due = datetime.fromisoformat(until) if until else None
@@ -67,6 +71,10 @@ class Deadlines:
         timing, is_certain = _timing(work, due)
         if until == "":
             return Timing(timing.handed_in)
+        is_certain &= not is_borrowed or bool(until)
+        unread = [line.unread for line in work.lines if line.unread]
+        if unread and not until and (timing.days or not due):
+            timing.note, is_certain = Note("undated.status", unread[-1]), False
         for key in work.keys:
             if key in self._days:
                 timing.days, is_certain = self._days[key].days, True
@@ -78,10 +86,7 @@ class Deadlines:
         return timing
 
     def _due(self, work: Work, arrivals: list[Arrival]) -> datetime | None:
-        """The deadline given with their own downloads, or else with the same Moodle assignment's.
-
-        Work that came without a worksheet has the assignment's deadline, if there is only one.
-        """
+        """The deadline given with their own downloads, or else with their Moodle assignment."""
         dues, dropbox = self._dues[work.arrivals[0].assignment], work.arrivals[-1].dropbox
         if not dues:
             return None
@@ -90,8 +95,7 @@ class Deadlines:
             for due in reversed(dues):
                 if not due.downloads or numbers.intersection(due.downloads):
                     return datetime.fromisoformat(due.time)
-        is_only = not dropbox and len({due.time for due in dues}) == 1
-        return datetime.fromisoformat(dues[0].time) if is_only else None
+        return None
 
 
 def _timing(work: Work, due: datetime | None) -> tuple[Timing, bool]:
@@ -136,4 +140,5 @@ def _how_late(person: Person, work: Work, timing: Timing) -> OpenQuestion:
     )
     text = f"How late is {person.student}'s {assignment}? The penalty depends on it."
     evidence = (timing.note.text("en"),) if timing.note else ()
-    return OpenQuestion("late", text, options, bool(timing.days), evidence, key, assignment)
+    is_likely = bool(timing.note and timing.note.status == "late")
+    return OpenQuestion("late", text, options, is_likely, evidence, key, assignment)

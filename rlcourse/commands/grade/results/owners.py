@@ -69,7 +69,10 @@ class Owners:
             submission, sender = arrival.submission, arrival.submission.sender
             is_unique = namesakes[as_key(sender.name)] < 2
             typed_id = submission.typed_id if typed[submission.typed_id] == 1 else ""
-            self._matches[arrival] = match = self._match(arrival, is_unique, typed_id)
+            match = self._match(arrival, is_unique, typed_id)
+            if named := _named_by_folders(submission, self.people):
+                match = Match([], named + match.certain + match.candidates)
+            self._matches[arrival] = match
             number, decision = self._decided.get(arrival, (0, None))
             if isinstance(decision, NewPerson):
                 if not any(person.listed > number for person in match.certain + match.candidates):
@@ -245,6 +248,17 @@ def _match_name(sender: Sender, people: People) -> Match:
     likely = [person for person in likely if person in by_id] + likely
     is_likely = len(set(likely) or by_id) == 1
     return Match([], list(dict.fromkeys([*likely, *by_id])), is_likely)
+
+
+def _named_by_folders(submission: Submission, people: People) -> list[Person]:
+    """The student whose name is on a folder that was taken for a class's, if there is one."""
+    for name in submission.folders if submission.sender.system in ("", "unnamed") else ():
+        if not _is_unnamed(Sender(name)) and not (name.isdigit() and len(name) < LONG_ID):
+            match = _match_name(Sender(name), people)
+            is_part = all(map(people.with_word, _without_filler(name).split()))
+            if found := match.certain or (match.candidates if is_part and len(name) > 2 else []):
+                return found
+    return []
 
 
 def _has_other_id(person: Person, sender: Sender) -> bool:

@@ -41,7 +41,13 @@ __all__ = ["NO_ASSIGNMENT", "Answer", "Row", "Term", "term_of", "total"]
 
 NO_ASSIGNMENT = Assignment("", (), {})
 """For files that do not show what they were meant for."""
-_PRIVATE = ("ok.replaced", "replaced.elsewhere", "ok.no_time", "undated.worksheet")
+_PRIVATE = (
+    "ok.replaced",
+    "replaced.elsewhere",
+    "ok.no_time",
+    "undated.worksheet",
+    "undated.status",
+)
 NEVER_CLEARED = ("missing", "open", "late", "resubmitted", "question", "excused")
 _MARKING = {
     kind.__name__: kind for kind in (HandMark, Rubric, RubricItem, Dismiss, Exported, Downloaded)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rlcourse.commands.grade.intake.downloads import Download, Submission
+from rlcourse.commands.grade.results.attempts import Markings
 from rlcourse.commands.grade.results.decisions import Counts, HandMark, NewPerson, Owner, Rename
 from rlcourse.commands.grade.results.gradebook import Gradebook
 from rlcourse.commands.grade.results.ledger import Ledger, Upgraded
@@ -45,9 +46,13 @@ def from_0_2(ledger: Ledger, book: Gradebook) -> None:
     """Do nothing unless release 0.2 was the last to write this ledger."""
     if ledger.upgraded or not ledger.records or ledger.records[0].step:
         return
-    keys = {one.key for download in ledger.all(Download) for one in download.submissions}
-    if any(shown.submission and shown.submission not in keys for shown in book.shown.values()):
+    stored = {one.key: one for download in ledger.all(Download) for one in download.submissions}
+    if any(shown.submission and shown.submission not in stored for shown in book.shown.values()):
         raise older_ledger(ledger.out)
+    markings = Markings(ledger)
+    for submission in stored.values():
+        if rivals := markings.outcome(submission).rivals:
+            ledger.add(next(iter(rivals)))  # that release counted the best
     table = ledger.out / "term.csv"
     if book.shown and table.exists():
         with table.open(encoding="utf-8-sig", newline="") as file:

@@ -204,8 +204,10 @@ def _answer_moodle(upload: Upload, worksheet: Roster, dropbox: Dropbox, lines: L
                 groups[senders[-1]].append((member, row))
             else:
                 single.append((member, row, any(map(dropbox.participant, senders))))
+    before_grade = worksheet.titles[: worksheet.titles.index("grade")]
+    may_have_groups = "group" in before_grade or "" in before_grade  # in another language
     for member, row, is_numbered in single:
-        if is_numbered or not (groups or "group" in worksheet.titles):
+        if is_numbered or not may_have_groups:
             upload.feedback[_moodle_path(member.name, member.number, row)] = partial(
                 feedback_page, row
             )

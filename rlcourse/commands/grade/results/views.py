@@ -31,14 +31,15 @@ def write_views(
         or book.shown[place].pages != digests[place]
         or (has_page(row) and not (out / page_path(row)).exists())
     }
+    refused: list[str] = []
     for place, row in rows.items():
         if place in changed or place[1] in graded:
-            _write_page(row, out)
-            book.write(row, digests[place])
+            with _noting_refusal(refused):
+                _write_page(row, out)
+                book.write(row, digests[place])
     book.commit()
 
     notices, parts, assignments = [], {}, term.by_assignment()
-    refused: list[str] = []
     for name, found, said in uploads(term):
         notices += said
         _record_export(name, found, ledger)
@@ -57,9 +58,9 @@ def write_views(
         with _noting_refusal(refused):
             _write(out / name, content)
     if refused:
-        raise PermissionError(
-            f"{', '.join(refused)} could not be written, and may be out of date. No mark is lost. "
-            f'If Excel has it open, close it there. Then run: rlcourse grade --out "{out}"'
+        raise ValueError(
+            f"{', '.join(refused[:10])} could not be written, and may be out of date. No mark is "
+            f'lost. If Excel has it open, close it there. Then run: rlcourse grade --out "{out}"'
         )
     return notices
 

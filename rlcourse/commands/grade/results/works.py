@@ -4,7 +4,7 @@ The newest does, where the LMS's own times show which that is, or where a folder
 with the file replaced. A blank or unreadable file never replaces work. All else is a question.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -14,7 +14,14 @@ from rlcourse.commands.grade.marks import NotebookMarks
 from rlcourse.commands.grade.notes import Note
 from rlcourse.commands.grade.results.arrivals import Arrival
 from rlcourse.commands.grade.results.attempts import Markings, Outcome
-from rlcourse.commands.grade.results.decisions import Counts, NewPerson, YesNo, in_force, latest
+from rlcourse.commands.grade.results.decisions import (
+    Counts,
+    NewPerson,
+    Owner,
+    YesNo,
+    in_force,
+    latest,
+)
 from rlcourse.commands.grade.results.ledger import Ledger
 from rlcourse.commands.grade.results.people import Person
 from rlcourse.commands.grade.results.questions import OpenQuestion, option, yes_or_no
@@ -96,7 +103,7 @@ class Chooser:
 
     def choose(self, person: Person, arrivals: list[Arrival]) -> Choice:
         works = _works(arrivals, self._markings)
-        _add_worksheet_lines(works)
+        _add_worksheet_lines(works, self._answers)
         decided = [(self._counts[k][0], w) for w in works for k in w.keys if k in self._counts]
         number, chosen = max(decided, key=lambda pair: pair[0], default=(0, None))
         rivals = [work for work in works if work is chosen or work.renewed > number]
@@ -113,7 +120,8 @@ class Chooser:
             notes = [note for work in works for note in _passed_over(work, None)]
             return Choice(works, notes=notes)
         counted = newest[0]
-        if counted is not chosen and (question := self._doubt(person, counted)):
+        question = None if counted is chosen else self._doubt(person, counted)
+        if question := question or _which_notebook(person, counted):
             return Choice(works, question=question)
         notes = [
             note
@@ -139,6 +147,9 @@ class Chooser:
 
     def _doubt(self, person: Person, work: Work) -> OpenQuestion | None:
         first = work.arrivals[0]
+        unclear = [line for line in work.lines if line.is_unclear]
+        if unclear and work.outcome.worked:
+            return _what_status_means(unclear[0].state)
         for kind in self._doubts(work) if work.outcome.worked else []:
             if (key := f"{kind}: {work.keys[0]}") not in self._answers:
                 what = f"{person.student}'s {'draft' if kind == 'draft' else 'notebook'}"
@@ -181,7 +192,7 @@ def _is_same(old: Submission, new: Submission) -> bool:
     return notebooks[0] == notebooks[1] and old.notes == new.notes
 
 
-def _add_worksheet_lines(works: list[Work]) -> None:
+def _add_worksheet_lines(works: list[Work], answers: dict[str, YesNo]) -> None:
     """Give each line of a worksheet to the work that it speaks of.
 
     That is the work in the download that it was given with. A worksheet that was given alone
@@ -196,6 +207,8 @@ def _add_worksheet_lines(works: list[Work]) -> None:
         claimed: dict[object, Work] = {}
         for number, worksheet, member in dropbox.lines[members[0].number] if members else []:
             line = line_of(worksheet, member)
+            if answer := answers.get(f"status: {line.state}"):
+                line = replace(line, is_draft=not answer.yes, is_unclear=False)
             given = [work for arrival, work in own if arrival.number in worksheet.given_with]
             before = [work for arrival, work in own if arrival.number < number] or [own[0][1]]
             work = (given or before)[-1]
@@ -277,6 +290,31 @@ def _which(person: Person, rivals: list[Work]) -> OpenQuestion:
     has_suggestion |= first.arrivals[-1].step != second.arrivals[-1].step
     about = tuple(evidence), first.submission.key, assignment
     return OpenQuestion("which", text, tuple(options), has_suggestion, *about)
+
+
+def _which_notebook(person: Person, work: Work) -> OpenQuestion | None:
+    """Notebooks that came together may be two tries, a friend's, or a small class's."""
+    if not work.outcome.rivals:
+        return None
+    submission, assignment = work.submission, work.arrivals[0].assignment
+    options = [
+        option(f"{one.path} ({'no score' if score is None else f'scores {score:g}'})", one)
+        for one, score in work.outcome.rivals.items()
+    ]
+    evidence = [f"They came together, in {submission.place}."]
+    if not submission.sender.system:
+        options.append(option("None: they are several students'", Owner(submission.key, ())))
+        evidence.append("If they are several students', say so, and grade their folder by itself.")
+    text = f"Which of {person.student}'s notebooks counts for {assignment}?"
+    about = tuple(evidence), submission.key, assignment
+    return OpenQuestion("which", text, tuple(options), True, *about)
+
+
+def _what_status_means(state: str) -> OpenQuestion:
+    options = yes_or_no(f"status: {state}", f'"{state}" is submitted', f'"{state}" is a draft')
+    text = f'Does Moodle\'s status "{state}" mean that the work was submitted?'
+    evidence = ("Statuses are read only in English. Your answer holds for everyone, all term.",)
+    return OpenQuestion("draft", text, options, False, evidence)
 
 
 def _passed_over(work: Work, counted: Work | None) -> list[Dated]:

@@ -174,7 +174,7 @@ def _with_checks_data(master: Master, pieces: list[Piece]) -> list[Piece]:
 
 
 def _data(asked: Asked) -> dict[str, Any]:
-    """What a question's check needs. rlcourse/checks/handout.py reads it."""
+    """What a question's check needs. rlcourse/notebook/handout.py reads it."""
     data: dict[str, Any] = {"id": asked.id, "kind": asked.kind, "points": asked.points}
     exercise = asked.exercise
     if not exercise:

@@ -28,7 +28,8 @@ class Widget:
     back as the event "msg:custom".
 
     `render` is also given the student's `journal`, with `add(entry)`, `entries(question)` and
-    `record()`, and in JupyterLab `goOn()`, which selects the next cell.
+    `record()`. JupyterLab adds `goOn()`, which selects the next cell, and the site adds
+    `placeOf(prediction)`, a link's address.
     """
 
     script: Path

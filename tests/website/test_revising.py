@@ -2,10 +2,12 @@
 
 import json
 import re
+from dataclasses import asdict
 from datetime import datetime, timedelta
 
 import nbformat
 from playwright.sync_api import expect
+from test_revision import answer
 from website.student import EXERCISES, LESSON, visiting, words, worked
 
 from rlcourse.bank import drills
@@ -61,6 +63,8 @@ def test_misses_come_back_the_next_day_offline_and_go_to_another_device(
     today = student.ready().page.locator(".revision")
     today.get_by_role("button").tap()
     expect(today).to_contain_text("You missed this prediction")
+    place = today.get_by_role("link").get_attribute("href")
+    assert place == "02-bellman-update.html#prediction-far-corner"
     today.get_by_role("textbox").fill("-1.9")
     today.get_by_role("button", name="That is my answer").tap()
     for number in range(count):
@@ -79,6 +83,7 @@ def test_misses_come_back_the_next_day_offline_and_go_to_another_device(
     expect(today).to_contain_text("Come back tomorrow")
     file = download_everything(student, tmp_path)
     expect(lesson_line(student)).to_contain_text(f"{count - 1} of {count} drills right")
+    expect(page.locator("#go-on")).not_to_contain_text("Revision")
 
     with visiting(chromium, host) as other:
         for _ in range(2):
@@ -122,3 +127,11 @@ def test_work_goes_to_a_computer_and_back_and_a_damaged_file_changes_nothing(
         bring_in(other, back)
         other.open(LESSON)
         expect(other.page.locator(".rlcourse-question .wrong")).to_have_count(1)
+
+
+def test_a_whole_terms_journal_comes_in(student, tmp_path):
+    journal = [asdict(answer(day=-number % 100, seed=number)) for number in range(1500)]
+    content = {"rlcourse_work": 1, "journal": journal, "notebooks": {}, "files": {}, "site": {}}
+    (tmp_path / "term.json").write_text(json.dumps(content), encoding="utf-8")
+    bring_in(student, tmp_path / "term.json")
+    assert len(json.loads(download_everything(student, tmp_path).read_bytes())["journal"]) == 1500

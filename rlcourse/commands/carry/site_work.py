@@ -18,6 +18,8 @@ def notebooks_from(records: dict[str, Json]) -> dict[str, Json]:
     for name, record in records.items():
         if name.startswith("cell/") and "source" in record and not record.get("removed"):
             page, _, key = name.removeprefix("cell/").rpartition("/")
+            if not isinstance(record["source"], str):
+                raise ValueError(f"{name} holds no text")
             pages.setdefault(page, {})[key] = record
     made = dict(_course_page(page, work) for page, work in pages.items() if page[:5] != "file/")
     for page, record in records.items():

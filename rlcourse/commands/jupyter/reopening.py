@@ -90,3 +90,4 @@ def _show_answer(cell: NotebookNode, journal: Journal) -> None:
         given = [entry for entry in journal.read(name)[0] if entry.seed == 0]
         if given and (html := answered_html(prediction, given[0])):
             cell.outputs = [new_output("display_data", {"text/html": html})]
+            cell.metadata.trusted = True  # or the saved notebook would hide its other pictures

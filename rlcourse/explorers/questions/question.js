@@ -254,7 +254,9 @@ function revision(model, spec, host) {
     const values = {};
     const local = { get: (name) => values[name], set: (name, value) => (values[name] = value), save_changes() {} };
     const asked = prediction(local, predictionSpec, inner);
-    asked.form.prepend(make("p", {}, ...prose(predictionSpec.question)));
+    const href = host.placeOf?.(predictionSpec.name);
+    const link = href ? make("a", { href, target: "_blank" }, words.in_lesson) : "";
+    asked.form.prepend(make("p", {}, ...prose(predictionSpec.question), " ", link));
     return asked;
   }
 

@@ -72,8 +72,10 @@ function checked(name, content) {
   );
 }
 
-// What to keep of a record that both devices have, if it holds no text. Nothing keeps this device's.
+// What to write of a record that both devices have, if anything. Their texts are already merged.
 function merged(key, here, there) {
+  if (key.startsWith("cell/"))
+    return there.passed && here.source === there.source && { ...here, passed: true };
   if (key.startsWith("read/")) return there.share > here.share && there;
   const isPrediction = key.includes("/prediction-"); // its first answer stands
   return key.startsWith("widget/") && !isPrediction && there.time > here.time && there;
@@ -81,21 +83,21 @@ function merged(key, here, there) {
 
 // Returns a sentence on what came in. merge.js describes `ask`.
 export async function takeEverything(name, content, ask) {
-  const records = checked(name, content);
-  const isShared = ([key, { source }]) =>
-    key.startsWith("cell/") && isText(source) && store.read(key);
-  const shared = records.filter(isShared).filter(([, { removed }]) => !removed);
-  const saved = [await mergeWork(shared, ask)];
+  const records = checked(name, content).sort(([, a], [, b]) => a.time - b.time);
+  const differs = ([key, { source, removed }]) => {
+    const here = key.startsWith("cell/") && store.read(key);
+    return here && isText(source) && !removed && source !== here.source;
+  };
+  const saved = [await mergeWork(records.filter(differs), ask)];
+  // One at a time: each write also repeats all those that are not yet saved.
   for (const [key, there] of records) {
     const here = store.read(key);
-    const passes = there.passed && here?.source === there.source && { ...here, passed: true };
-    const record = here ? passes || merged(key, here, there) : there;
-    if (record) saved.push(store.write(key, record));
+    const record = here ? merged(key, here, there) : there;
+    if (record) saved.push(await store.write(key, record));
   }
   const notebooks = Object.entries(content.notebooks).filter(([, { cells }]) => cells.length);
   for (const [path, notebook] of notebooks)
     saved.push(await absorb(path.split("/").pop(), notebook, ask));
-  saved.push(...content.journal.map(journal.add));
-  const isSaved = (await Promise.all(saved)).every(Boolean);
-  return isSaved ? say("work_came_in", { name }) : say("not_saved");
+  for (const entry of content.journal) saved.push(await journal.add(entry));
+  return saved.every(Boolean) ? say("work_came_in", { name }) : say("not_saved");
 }

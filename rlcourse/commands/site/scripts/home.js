@@ -31,7 +31,7 @@ function whereToGoOn() {
   const [last] =
     store
       .under("read/")
-      .filter(([name]) => outline[name])
+      .filter(([name]) => outline[name] && name !== "notebooks/revision")
       .sort(([, a], [, b]) => b.time - a.time)[0] ?? [];
   const name =
     names.slice(Math.max(names.indexOf(last), 0)).find((one) => !progressOf(one).done) ?? last;

@@ -9,6 +9,9 @@ import scripts from "./widget-scripts.js";
 
 const key = JSON.stringify;
 
+// The address of the prediction "lesson/name", from any other lesson's page.
+const placeOf = (name) => name.replace("/", ".html#prediction-");
+
 export class Widget extends EventTarget {
   element = make("div", { className: "widget" });
 
@@ -28,7 +31,7 @@ export class Widget extends EventTarget {
       shown: output.shown,
       settings: carried || this.saved() || output.shown.settings,
     };
-    this.close = scripts[output.script].render({ model: this, el: this.element, journal });
+    this.close = scripts[output.script].render({ model: this, el: this.element, journal, placeOf });
     if (!this.standsAlone && key(this.values.settings) !== key(output.shown.settings))
       this.restore();
   }

@@ -21,7 +21,7 @@ def view(keeps: float, mark: float) -> Frame:
     caption = say(
         "powers.crossing", mark=number(mark), keeps=number(keeps), exact=number(exact), day=day
     )
-    return Frame(chart(curves, x=say("powers.days"), y_range=(0, 1)), caption)
+    return Frame(chart(curves, x=say("powers.days"), y_range=(0, 1.05)), caption)
 
 
 def explorer() -> Explorer:

@@ -41,7 +41,7 @@ def view(savings: int, repair: int) -> Frame:
     instalment = BREAKDOWN * repair
     mean = (GOOD + BAD) / 2 - instalment
     return Frame(
-        chart(curves, x=say("ruin.months"), y=say("ruin.chance"), y_range=(0, 1)),
+        chart(curves, x=say("ruin.months"), y=say("ruin.chance"), y_range=(0, 1.05)),
         say("ruin.caption", instalment=number(instalment), mean=number(mean)),
         table,
     )

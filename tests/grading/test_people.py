@@ -243,12 +243,20 @@ def test_a_time_that_cannot_be_read_is_flagged_and_erases_nothing(course, capsys
     assert hand_in(course, TEN, excel) == ("10", "late")
 
 
-@pytest.mark.parametrize("title", [NAME, "02 Bellman update", f"{NAME} Essay"])
+@pytest.mark.parametrize("title", [NAME, "02 Bellman update"])
 def test_a_canvas_column_with_its_name_is_certain_and_nobody_excused_is_sent(title, course):
     roster = course.roster(CANVAS.replace("HW 2", title))
     files = {f"roymita_11_9001_{FILE}": NINE, f"dasria_16_9005_{FILE}": TEN}
     course.grade("2.zip", files, *roster)
     assert [(line[1], line[-1]) for line in course.upload()[0][1:]] == [("11", "18.00")]
+
+
+def test_a_canvas_column_that_only_starts_with_its_name_is_asked_about(course):
+    roster = course.roster(CANVAS.replace("HW 2", f"{NAME} Essay"))
+    course.grade("2.zip", {f"roymita_11_9001_{FILE}": NINE}, *roster)
+    assert (course.asked(), course.upload()[0]) == (["column"], [])
+    course.answer()
+    assert "Essay" in course.upload()[0][0][-1]
 
 
 def test_a_canvas_group_shares_its_mark_for_that_assignment_alone(course):

@@ -138,6 +138,12 @@ def test_a_folder_of_0_2_opens_with_the_same_students_scores_and_hand_marks(name
         assert not course.asked()
 
 
+def test_the_best_of_several_notebooks_still_counts_in_a_folder_of_0_2(course):
+    assert "several" in unpacked("several", course).scores()["mita 2"][1]
+    course.grade()
+    assert (course.totals(), course.asked()) == ({"mita": "10", "omar": "9"}, [])
+
+
 def test_a_term_of_0_2_keeps_its_comments_and_goes_on(course):
     before = unpacked("moodle", course).totals()
     course.grade()

@@ -48,13 +48,13 @@ def canvas_columns(ledger: Ledger, names: list[str]) -> tuple[dict[str, str], li
     headings = {name: column.heading for name, column in in_force(ledger, Column).items()}
     questions = []
     for name in names if rosters else []:
-        own = [title[0] for title in titles if _has_name(title[1], name)]
+        own = [title[0] for title in titles if as_key(title[1]) == as_key(name)]
         if len(own) == 1 and headings.get(name, name) == name:
             headings[name] = own[0]
     for name in names if rosters else []:
         if name not in headings:
             free = [title for title in titles if title[0] not in headings.values()]
-            likely = [title[0] for title in free if _is_homework_like(title[1], name)]
+            likely = [title[0] for title in free if _is_likely(title[1], name)]
             options = [
                 option(heading, Column(name, heading))
                 for heading in dict.fromkeys([*likely, *(title[0] for title in free)])
@@ -66,13 +66,10 @@ def canvas_columns(ledger: Ledger, names: list[str]) -> tuple[dict[str, str], li
     return headings, questions
 
 
-def _has_name(title: str, name: str) -> bool:
-    """Is the title the assignment's name, alone or before other words? "hw 2" is not "hw"."""
-    return as_key(title) == as_key(name) or bool(re.match(rf"{re.escape(name)} \D", title))
-
-
-def _is_homework_like(title: str, name: str) -> bool:
-    """Is this a title such as "HW 2", for an assignment such as "02-bellman-update"?"""
+def _is_likely(title: str, name: str) -> bool:
+    """Does the title start with the assignment's name, or have its number as "HW 2" does?"""
+    if re.match(rf"{re.escape(name)} \D", title):
+        return True
     number = re.fullmatch(r"(?:hw|homework|assignment|exercises?)0*(\d+)", as_key(title))
     return bool(number) and re.findall(r"0*(\d+)", name) == [number and number[1]]
 

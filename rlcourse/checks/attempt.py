@@ -23,7 +23,7 @@ MAX_TRANSITIONS = 100_000
 FLOOD = 10_000_000
 """The most characters that one call may print."""
 _MUTABLE = (list, dict, set, np.ndarray)
-Problem = Literal[
+Trouble = Literal[
     "", "blank", "not_function", "unwritten", "error", "endless", "borrowed", "looped", "flooded"
 ]
 
@@ -34,7 +34,7 @@ class Attempt:
 
     value: Any = None
     """What the call returned, as `to_json` writes it."""
-    problem: Problem = ""
+    problem: Trouble = ""
     detail: str = ""
     """The exception, or the name of the function that is unwritten, borrowed or too recursive."""
     function: str = ""

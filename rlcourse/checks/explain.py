@@ -18,7 +18,7 @@ from rlcourse.worlds.grid import GridWorld
 MAX_ROWS = 12
 
 
-class Row(NamedTuple):
+class Entry(NamedTuple):
     """One entry of the answer, beside the right one."""
 
     label: str
@@ -91,20 +91,20 @@ def _where_models_part(trial: Trial) -> str:
         return ""
 
 
-def _rows(trial: Trial) -> list[Row]:
+def _rows(trial: Trial) -> list[Entry]:
     """One row for each entry, marked if it alone would spoil a right answer."""
     expected, actual = trial.expected, trial.answer
     if not shape(expected) or shape(expected)[:1] != shape(actual)[:1] or not expected:
-        return [Row("", expected, actual, False)]
+        return [Entry("", expected, actual, False)]
     rows = []
     for i, (wanted, given) in enumerate(zip(expected, actual, strict=True)):
         mixed = Attempt(to_json([*expected[:i], given, *expected[i + 1 :]]))
         spoils = wanted != given and not Trial(trial.exercise, trial.case, mixed).right
-        rows.append(Row(f"[{i}]", wanted, given, spoils))
+        rows.append(Entry(f"[{i}]", wanted, given, spoils))
     return rows
 
 
-def _side_by_side(rows: list[Row]) -> str:
+def _side_by_side(rows: list[Entry]) -> str:
     if len(rows) > MAX_ROWS:
         rows = ([row for row in rows if row.spoils] or rows)[:MAX_ROWS]
     width = max(len(_short(row.expected)) for row in rows)

@@ -17,8 +17,7 @@ from rlcourse.messages import say
 
 State = int | None
 """A state's number, or None once the episode is over."""
-Move = tuple[int, int]
-"""A state and an action."""
+StateAction = tuple[int, int]
 
 
 class Unrolled:
@@ -33,14 +32,14 @@ class Unrolled:
     def values(self, state: State) -> np.ndarray:
         return np.zeros(MOVES) if state is None else self.Q[state].max(axis=0)
 
-    def successors(self, move: Move) -> dict[State, float]:
+    def successors(self, move: StateAction) -> dict[State, float]:
         """The probability of each next state."""
         found: dict[State, float] = defaultdict(float)
         for probability, after, _, done in self.world.outcomes(*move):
             found[None if done else after] += probability
         return found
 
-    def move_like(self, state: int, other: "Unrolled", move: Move) -> Move:
+    def move_like(self, state: int, other: "Unrolled", move: StateAction) -> StateAction:
         """The move from this state that is most like a move of the other world."""
         Q, name = other.Q[move], other.world.actions[move[1]]
 
@@ -85,7 +84,9 @@ def first_difference(story_world: MDP, model_world: MDP) -> str:
     return ""
 
 
-def _moves_that_differ(story: Unrolled, told: int, model: Unrolled, own: int) -> tuple[Move, Move]:
+def _moves_that_differ(
+    story: Unrolled, told: int, model: Unrolled, own: int
+) -> tuple[StateAction, StateAction]:
     """The story's move and the model's that show why two states differ in value.
 
     One is the best move of the state that earns more. The other is the move most like it.
@@ -98,7 +99,9 @@ def _moves_that_differ(story: Unrolled, told: int, model: Unrolled, own: int) ->
     return story.move_like(told, model, best), best
 
 
-def _why_rewards_differ(story: Unrolled, told: Move, model: Unrolled, own: Move) -> str:
+def _why_rewards_differ(
+    story: Unrolled, told: StateAction, model: Unrolled, own: StateAction
+) -> str:
     """The message's key for two moves whose expected rewards differ.
 
     If one of them matches some other move on the far side, an action is missing or extra.
@@ -111,7 +114,7 @@ def _why_rewards_differ(story: Unrolled, told: Move, model: Unrolled, own: Move)
 
 
 def _next_states_that_differ(
-    story: Unrolled, told: Move, model: Unrolled, own: Move
+    story: Unrolled, told: StateAction, model: Unrolled, own: StateAction
 ) -> tuple[State, State] | None:
     """Pair two moves' next states by probability, and give the pair that disagrees soonest.
 
@@ -131,11 +134,11 @@ def _next_states_that_differ(
     return None if left or right else last
 
 
-def _call(world: MDP, move: Move) -> str:
+def _call(world: MDP, move: StateAction) -> str:
     return f"outcomes({world.states[move[0]]!r}, {world.actions[move[1]]!r})"
 
 
-def _outcomes(world: MDP, move: Move, with_names: bool) -> str:
+def _outcomes(world: MDP, move: StateAction, with_names: bool) -> str:
     """The story's own names for its states would mean nothing to the learner."""
     shown = (
         f"({p:.6g}, {repr(world.states[after]) if with_names else '…'}, {reward:.6g})"

@@ -12,7 +12,7 @@ import numpy as np
 from rlcourse.mdp import MDP
 from rlcourse.messages import say
 from rlcourse.plots.charts import COLOURS
-from rlcourse.plots.graphs import Move, value_fill
+from rlcourse.plots.graphs import Edge, value_fill
 from rlcourse.plots.picture import Picture, sheet
 from rlcourse.plots.svg import INK, line, number, paragraph, tag, text, text_width, wrapped
 from rlcourse.plots.tables import action_name, state_name
@@ -23,7 +23,7 @@ WIDTH, LINE, LANE = 236, 19, 9  # pixels: a box, a line of text, and from one ar
 
 def diagram(
     world: MDP,
-    moves: Sequence[Move],
+    moves: Sequence[Edge],
     V: np.ndarray | None,
     highlight: Sequence[int],
     walked: set[tuple[int, int]],
@@ -81,7 +81,7 @@ def _heading(
     return drawn, top + height + 3
 
 
-def _outcome(world: MDP, move: Move) -> str:
+def _outcome(world: MDP, move: Edge) -> str:
     chance = f"{100 * move.probability:.3g}%"
     return f"{chance}: {number(move.reward, '+')} → {state_name(world, move.next_state)}"
 

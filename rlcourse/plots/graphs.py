@@ -18,7 +18,7 @@ MOST_STATES, MOST_OUTCOMES = 16, 64
 RADIUS = 25
 
 
-class Move(NamedTuple):
+class Edge(NamedTuple):
     """One outcome of one action."""
 
     state: int
@@ -91,7 +91,7 @@ def graph(
     return sheet(body, float(np.ptp(xs)) + 16, float(np.ptp(ys)) + 8, title)
 
 
-def moves_of(world: MDP, chosen: np.ndarray | None = None) -> list[Move]:
+def moves_of(world: MDP, chosen: np.ndarray | None = None) -> list[Edge]:
     """The outcomes of the chosen actions, or of all. Those that look alike are added up."""
     chance: dict[tuple[int, int, int, float], float] = defaultdict(float)
     taken = np.isfinite(world.rewards) if chosen is None else chosen
@@ -99,7 +99,7 @@ def moves_of(world: MDP, chosen: np.ndarray | None = None) -> list[Move]:
         for p, t, reward, _ in world.outcomes(s, a):
             if reward > -np.inf:
                 chance[s, a, t, reward] += p
-    return [Move(s, a, p, t, reward) for (s, a, t, reward), p in chance.items()]
+    return [Edge(s, a, p, t, reward) for (s, a, t, reward), p in chance.items()]
 
 
 def value_fill(V: np.ndarray | None, state: int, scale: float | None) -> dict[str, Any]:

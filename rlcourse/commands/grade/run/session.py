@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import Any, get_args
 
-from rlcourse.checks.attempt import MAX_PRINTED, SECONDS, Attempt, Problem
+from rlcourse.checks.attempt import MAX_PRINTED, SECONDS, Attempt, Trouble
 from rlcourse.checks.plain_data import MAX_DEPTH, MAX_ITEMS
 from rlcourse.commands.grade.notes import Ungradable
 from rlcourse.commands.grade.run.sandbox import Sandbox, Settings, Stopped, sandbox
@@ -103,7 +103,7 @@ def _is_valid(reply: Any, shape: dict[str, type]) -> bool:
     return (
         isinstance(reply, dict)
         and all(isinstance(value, shape.get(key, ())) for key, value in reply.items())
-        and reply.get("problem", "") in get_args(Problem)
+        and reply.get("problem", "") in get_args(Trouble)
         and all(isinstance(names, list) for names in reply.get("checks", ()))
         and ("borrow" in reply or _is_small(list(reply.values())))  # a loan has its own limit
     )

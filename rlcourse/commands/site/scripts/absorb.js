@@ -133,6 +133,9 @@ const byId = ({ cells }) => new Map(cells.map((cell) => [cell.id, cell]));
 // a student's work. A corrected handout is another notebook, and never replaces the first.
 function keptCopyOf(notebook) {
   const [theirs, exact] = [byId(notebook), idOf(notebook)];
+  // JupyterLab does not mark a student's cell, but only a student adds one to a handout.
+  const wasAdded = (cell) =>
+    isOwn(cell) || (notebook.metadata.rlcourse?.handout && !cell.metadata.nbgrader);
   const isCopyOf = (kept) => {
     const ours = byId(kept);
     const given = kept.cells.filter((cell) => !isOwn(cell));
@@ -142,7 +145,7 @@ function keptCopyOf(notebook) {
       kept.metadata.rlcourse?.name === notebook.metadata.rlcourse?.name &&
       given.every((cell) => agrees(cell, theirs.get(cell.id))) &&
       given.some((cell) => sameText(cell, theirs.get(cell.id))) &&
-      notebook.cells.every((cell) => ours.has(cell.id) || !cell.metadata.nbgrader)
+      notebook.cells.every((cell) => ours.has(cell.id) || wasAdded(cell))
     );
   };
   if (store.read(`file/${exact}`) && !notebook.cells.some(isChanged)) return [exact, notebook];

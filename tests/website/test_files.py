@@ -118,7 +118,13 @@ def test_no_solution_is_anywhere_in_the_site(site):
     packs = {
         name: b"".join((site / a).read_bytes() for a, _ in pack) for name, pack in python(site)
     }
-    assert b"def value_iteration" in gzip.decompress(packs["rlcourse"])
+    package = gzip.decompress(packs["rlcourse"])
+    assert b"def value_iteration" in package
+    assert b"solutions/" not in package.partition(b"\n")[0]  # the list of its files
+    for topic in ("desk", "homework"):  # these show an instructor how a solution is marked
+        text = (ROOT / f"rlcourse/messages/{topic}.toml").read_bytes()
+        package = package.replace(text, text.replace(b"### BEGIN SOLUTION", b""))
+    packs["rlcourse"] = package
     files = {path.name: path.read_bytes() for path in site.rglob("*") if path.is_file()}
     pages = {str(path): path.read_bytes() for path in site.rglob("*.html")}
     whole = {name: data for name, data in files.items() if name.rpartition("-")[0] not in packs}

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import time
 
 import nbformat
@@ -75,6 +76,8 @@ def corrected(tmp_path, monkeypatch):
             cell.source = cell.source.replace("maze = ", "size = 4\nmaze = ")
         (root / name).parent.mkdir(parents=True)
         nbformat.write(notebook, root / name)
+        (root / "notebooks" / language).mkdir(parents=True)  # a site needs one lesson
+        shutil.copy(ROOT / "notebooks" / language / "welcome.ipynb", root / "notebooks" / language)
     monkeypatch.setattr(course, "ROOT", root)
     assert main(["site", str(tmp_path / "corrected")]) == 0
     return tmp_path / "corrected"

@@ -142,6 +142,11 @@ def test_the_width_of_a_box_says_nothing_of_its_answer(tmp_path):
         (["loop_kind"], "q.xml", "holds another exam (two_doors)"),
         (["two_doors"], "mine.xml", "would be lost"),
         (["two_doors"], "", "ends in .xml"),
+        (["two_doors"], "/", "ends in .xml"),
+        (["two_doors"], "mine.xml/q.xml", "is a file, and not a folder"),
+        (["3"], "new.xml", "Give two digits"),
+        (["01-99"], "new.xml", "Give two digits"),
+        (["02-bellman-update"], "new.xml", "Give two digits"),
     ],
 )
 def test_a_refusal_names_its_cause_and_changes_no_file(arguments, out, says, tmp_path, capsys):

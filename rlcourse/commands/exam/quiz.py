@@ -26,9 +26,9 @@ _CLOZE_SIGNS = str.maketrans({sign: f"&#{ord(sign)};" for sign in "~}\\"})
 
 def quiz(names: Sequence[str], versions: int, out: Path, language: str = "en") -> list[str]:
     """Write the XML as `out`, and return the names of its categories, the parent first."""
-    seed_file = out.with_name(f"{out.name}.seed.json")
     if out.suffix.lower() != ".xml" or out.is_dir():
         raise ValueError(f"--out must be a file whose name ends in .xml, and not {out}.")
+    seed_file = out.with_name(f"{out.name}.seed.json")
     if out.exists() and not seed_file.exists():
         raise ValueError(f"{out} is there already, and would be lost. Choose another --out.")
     chosen = list({drill.id: drill for drill in drills_named(names)}.values())

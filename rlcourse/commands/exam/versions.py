@@ -28,6 +28,13 @@ def drills_named(names: Sequence[str]) -> list[Drill]:
     if coded := [name for name in names if name in exercises]:
         known = ", ".join(drills.all_drills())
         raise ValueError(f"{coded[0]} is an exercise, and this command takes drills: {known}.")
+    lessons = list(drills.by_lesson())
+    for name in names:
+        if name[:1].isdigit() and not set(name.split("-", 1)) <= set(lessons):
+            raise ValueError(
+                f"{name} is not a lesson's number. Give two digits, from {lessons[0]} to "
+                f"{lessons[-1]}, such as 03. For several lessons, write 01-05 or 01 03."
+            )
     return [drill for name in names for drill in drills.named(name)]
 
 
@@ -69,6 +76,8 @@ def written(part: Part | None, decimals: int = 8) -> str:
 
 def _seed_in(path: Path, ids: list[str]) -> str:
     """The secret seed. It is made once and kept, so that a second run gives the same numbers."""
+    if file := next((parent for parent in path.parents if parent.is_file()), None):
+        raise ValueError(f"{file} is a file, and not a folder. Choose another --out.")
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps({"seed": token_hex(16), "drills": ids}), encoding="utf-8")
@@ -80,7 +89,7 @@ def _seed_in(path: Path, ids: list[str]) -> str:
     if kept_ids != " ".join(ids):
         raise ValueError(
             f"{path} holds another exam ({kept_ids}), whose answers would be lost. "
-            "Choose another --out, or delete that file."
+            "Name those drills in that order, or choose another --out."
         )
     return seed
 

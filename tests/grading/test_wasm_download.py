@@ -7,6 +7,7 @@ import threading
 from functools import partial
 from hashlib import sha256
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from pathlib import Path
 
 import pytest
 from grading.classroom import ROOT, Work, folder
@@ -45,6 +46,45 @@ def test_a_file_with_another_hash_is_not_kept(served, tmp_path):
     with pytest.raises(OSError, match="hash"):
         download([pin], tmp_path / "cache")
     assert not list((tmp_path / "cache").iterdir())
+
+
+def test_a_fetch_that_is_cut_short_keeps_nothing_and_can_be_tried_again(
+    served, tmp_path, monkeypatch
+):
+    pin, _ = served
+    with monkeypatch.context() as patch:
+        patch.setattr(SimpleHTTPRequestHandler, "copyfile", lambda _, file, to: to.write(b"wh"))
+        with pytest.raises(OSError, match="same command again"):
+            download([pin], tmp_path / "cache")
+    assert not list((tmp_path / "cache").iterdir())
+    assert download([pin], tmp_path / "cache")[0].read_bytes() == b"wheel"
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """The folder of runtimes. They hold no download, and Python stands in for Deno."""
+    snapshot = [sys.executable, "-c", "open('snapshot.bin', 'w').write('memory')"]
+    monkeypatch.setattr(runtime, "pins", list)
+    monkeypatch.setattr(runtime, "user_cache_path", lambda *_, **__: tmp_path)
+    monkeypatch.setattr(runtime, "_version", lambda: "new")
+    monkeypatch.setattr(runtime, "command", lambda *_, **__: snapshot)
+    monkeypatch.setattr(runtime, "environment", lambda _: None)
+    return tmp_path / "sandbox"
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, lambda file: file.write_bytes(b"mem")])
+def test_a_runtime_is_built_again_only_if_it_is_damaged(home, damage):
+    first = runtime.runtime()
+    assert runtime.runtime() == first
+    damage(first / "snapshot.bin")
+    assert (runtime.runtime() / "snapshot.bin").read_bytes() == b"memory"
+
+
+def test_a_build_leaves_nothing_if_deno_cannot_be_started(home, monkeypatch):
+    monkeypatch.setattr(runtime, "command", lambda *_, **__: [str(home / "quarantined")])
+    with pytest.raises(OSError):
+        runtime.runtime()
+    assert not list(home.glob("runtime-*"))
 
 
 def test_nothing_is_graded_if_the_sandbox_cannot_be_fetched(served, tmp_path, monkeypatch, capsys):

@@ -70,5 +70,8 @@ def _fetch(pin: Pin, bar: tqdm) -> bytes:
             "internet. Connect, and run the same command again"
         ) from None
     if sha256(content).hexdigest() != pin.sha256:
-        raise OSError(f"what came from {pin.url} does not have the hash that it is pinned to")
+        raise OSError(
+            f"what came from {pin.url} does not have the hash that it is pinned to. It may have "
+            "been cut short, or be a network's sign-in page. Run the same command again"
+        )
     return bytes(content)

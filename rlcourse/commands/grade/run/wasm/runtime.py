@@ -5,6 +5,7 @@ imported. Every notebook gets a new process, restored from that snapshot. The fo
 exercise, and is built again when this package changes.
 """
 
+import json
 import os
 import re
 import shutil
@@ -31,7 +32,8 @@ from rlcourse.commands.pyodide import archive
 KEPT_DAYS = 1
 """A runtime of another version of the package is deleted once it has been unused for this long."""
 _READY = "ready"
-"""The last file of a build. Renaming a finished folder can fail on Windows, while it is scanned."""
+"""The last file of a build, which lists the others' sizes. Renaming a finished folder in its stead
+can fail on Windows, while the folder is scanned."""
 _DENO = "deno.exe" if sys.platform == "win32" else "deno"
 _PYODIDE = re.compile(r"package/(pyodide(\.mjs|\.asm\..*|-lock\.json)|python_stdlib\.zip)")
 _UNUSED = re.compile(
@@ -52,12 +54,16 @@ def runtime() -> Path:
     home = user_cache_path("rlcourse", appauthor=False) / "sandbox"
     with _building:
         name = f"runtime-{_version()}-"
-        folder = next((file.parent for file in home.glob(f"{name}*/{_READY}")), None)
+        folder = next(filter(_is_whole, home.glob(f"{name}*")), None)
         if folder is None:
             downloads = download(pins(), home / "downloads")
             tqdm.write("Preparing the sandbox for this version of the course.", sys.stderr)
             folder = Path(mkdtemp(prefix=name, dir=home))
-            _build(folder, downloads)
+            try:
+                _build(folder, downloads)
+            except BaseException:
+                shutil.rmtree(folder, ignore_errors=True)
+                raise
         os.utime(folder)
         _delete_unused(home)
     return folder
@@ -83,6 +89,15 @@ def environment(scratch: str) -> dict[str, str]:
 def _version() -> str:
     """A digest of all that the runtime is built from."""
     return sha256(repr([pins(), list(_package_files())]).encode()).hexdigest()[:16]
+
+
+def _is_whole(folder: Path) -> bool:
+    """Whether a build was finished, and no cleaner or virus scanner has since taken a file."""
+    try:
+        sizes = json.loads((folder / _READY).read_bytes())
+        return all((folder / name).stat().st_size == size for name, size in sizes.items())
+    except (OSError, ValueError):
+        return False
 
 
 def _delete_unused(home: Path) -> None:
@@ -126,9 +141,9 @@ def _build(folder: Path, downloads: list[Path]) -> None:
         errors="replace",
     )
     if built.returncode:
-        shutil.rmtree(folder, ignore_errors=True)
         raise OSError(f"Deno ended with status {built.returncode}: {built.stderr[-2000:].strip()}")
-    (folder / _READY).touch()
+    sizes = {path.name: path.stat().st_size for path in folder.iterdir() if path.is_file()}
+    (folder / _READY).write_text(json.dumps(sizes), encoding="utf-8")
 
 
 def _members(path: Path) -> Iterator[tuple[str, bytes]]:

@@ -27,7 +27,8 @@ def test_a_mark_that_was_left_in_formgrader_is_taken_in(tmp_path, opened):
         query = "SELECT student FROM rlcourse_rows WHERE assignment = ? ORDER BY student"
         (student,) = database.execute(query, [NAME]).fetchone()
     course.set(student, WAVE, 0.25, "Left in formgrader.")
-    folder(course.out, {f"autograded/{student}/{NAME}/{NAME}.ipynb": b"Like a classmate's."})
+    notebook = f"autograded/{student}/{NAME}/{NAME}.ipynb"
+    folder(course.out, {notebook: b"Like a classmate's."})
 
     tab = opened()
 
@@ -36,6 +37,8 @@ def test_a_mark_that_was_left_in_formgrader_is_taken_in(tmp_path, opened):
     assert tab.page.find(id="score")["value"] == "0.25"
     assert tab.text("#comment") == "Left in formgrader."
     assert not list(course.out.glob("autograded/*"))
+    tab.key("f").folder.write_tables()
+    assert (course.out / ".rlcourse" / notebook).read_bytes() == b"Like a classmate's."
 
 
 @pytest.mark.slow

@@ -144,9 +144,14 @@ def _write_uploads(found: list[Upload], out: Path, name: str, pages: list[str]) 
 def _remove_pages(out: Path, folder: str, assignment: str) -> None:
     """Only what this command writes is removed. A folder stays if anything else is in it.
 
-    Earlier releases wrote autograded/ and submitted/. The notebooks there name classmates.
+    Earlier releases wrote autograded/ and submitted/. A notebook there may name a classmate, which
+    nbgrader would copy into feedback. The ledger cannot make it again, so it is put away.
     """
     name = assignment or "submission"
+    notebook = Path("autograded", folder, name, f"{name}.ipynb")
+    if (out / notebook).exists():
+        (kept := out / ".rlcourse" / notebook).parent.mkdir(parents=True, exist_ok=True)
+        (out / notebook).replace(kept)
     for kind, file in ("feedback", "html"), ("autograded", "ipynb"), ("submitted", "none"):
         path = out / kind / folder / name / f"{name}.{file}"
         path.unlink(missing_ok=True)

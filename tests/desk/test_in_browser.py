@@ -157,6 +157,15 @@ def test_keys_that_run_ahead_of_the_page_each_reach_their_own_essay(context, out
         expect(press(page, "ArrowRight", "ArrowRight").locator("#score")).to_have_value("0")
 
 
+def test_keys_after_a_typed_score_and_tab_leave_the_score_alone(context, out):
+    with desk(out) as (_, link):
+        page = context.new_page()
+        page.goto(f"{link}mark")
+        press(page, "s", "1", ",", "5", "Tab", "Enter", "f", "i", "n", "e", "Escape")
+        expect(page.locator("#preview")).to_have_text("fine")
+        expect(page.locator("#score")).to_have_value("1.5")
+
+
 def test_the_page_says_whenever_an_edit_was_not_saved(context, out):
     with desk(out) as (process, link):
         page, other = context.new_page(), context.new_page()

@@ -175,6 +175,25 @@ def test_a_new_folder_a_forgotten_master_and_a_loose_file(week, tmp_path):
     tab.folder.close()
 
 
+def test_what_cannot_be_graded_alone_is_refused_and_waits_for_the_download(tab, week):
+    inbox = tab.folder.inbox
+    inbox.add("worksheet.csv", (week / "worksheet.csv").read_bytes(), 1e9, is_master=False)
+    with pytest.raises(ValueError, match="set the deadline on Late"):
+        tab.open("bring").tap("Grade", "#start", due="2026-10-01T23:59")
+    inbox.add("hw2.ipynb", (week / "hw.ipynb").read_bytes(), 1e9, is_master=True)
+    with pytest.raises(ValueError, match="No work for hw2"):
+        tab.open("bring").tap("Grade", "#start")
+    for name in "feedback.zip", "feedback-2 (1).zip":
+        with pytest.raises(ValueError, match="send back to your LMS"):
+            tab.open(f"bring?do=add_download&modified=0&path={name}")
+    assert [path.name for path in inbox.files] == ["worksheet.csv", "hw2.ipynb"]
+
+
+def test_a_drop_with_no_work_is_explained_with_no_terminal_option(tab):
+    said = bring(tab, {"notes.pdf": b"%PDF"}).text(".notice")
+    assert "found no submissions" in said and "--" not in said
+
+
 def test_a_dropped_file_stays_in_the_inbox_and_replaces_no_other(tab):
     inbox = tab.folder.inbox
     for name, content in [("hw.ipynb", b"a"), ("hw.ipynb", b"a"), ("hw.ipynb", b"b")]:

@@ -114,7 +114,7 @@ def test_two_weeks_give_the_right_totals_and_upload_files(chromium, tmp_path):
     }
     assert [n for n, (_, said, _) in got.items() if "Seen in class." in said] == [101]
     assert [number for number, (*_, page) in got.items() if "প্রায় <ঠিক>।" in page] == [104]
-    assert [number for number, (*_, page) in got.items() if not page] == [105, 203, 204]
+    assert [number for number, (*_, page) in got.items() if not page] == [105, 204]
     assert "Score: 9 " in got[102][2] and "Score: 9 " in got[201][2]
 
     page.set_viewport_size({"width": 360, "height": 740})

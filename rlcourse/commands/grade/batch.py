@@ -45,6 +45,8 @@ from rlcourse.commands.grade.run.marking import mark
 from rlcourse.commands.grade.run.sandbox import CannotConfine, Settings
 from rlcourse.paths import ROOT, SOURCES
 
+ROSTERS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
+"""The endings of class lists. The roster's reader says how to save a spreadsheet as one."""
 MAX_PRINTED = 20
 """`rlcourse grade` prints this many open questions, and `rlcourse decide` prints them all."""
 
@@ -111,7 +113,8 @@ def grade(
     assignments = course_assignments() | _stored_masters(ledger) | given
     found, notebooks, originals = downloads(paths, assignments, passed_over=[*rosters, *masters])
     if paths and all(one.is_loose for download in found for one in download.submissions):
-        advice = " A class list goes after --roster." if found else ""
+        has_table = any(path.suffix.lower() in ROSTERS for path in paths)
+        advice = " A class list goes after --roster." if has_table else ""
         raise ValueError(f"found no submissions in {', '.join(map(str, paths))}.{advice}")
 
     with opened(ledger):

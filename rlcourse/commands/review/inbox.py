@@ -14,8 +14,8 @@ from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
-ROSTERS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
-"""A spreadsheet goes to the roster's reader too, which says how to save it."""
+from rlcourse.commands.grade.batch import ROSTERS
+
 _PROGRESS = re.compile(r"Grading:.*\| *(\d+)/(\d+) ")
 _UNSAFE = re.compile(r"[\\:\x00-\x1f]")
 _FOLDER = re.compile(r"""[^\s"(]*rlcourse-desk-\w+[/\\]drop-\d+([/\\])?""")

@@ -311,7 +311,7 @@ def _whose(
     if submission.typed_id:
         evidence.append(f"The id typed into it is {submission.typed_id}.")
     if sender.system == "moodle":
-        evidence.append("This assignment's worksheet would settle it: give that with --roster.")
+        evidence.append("This assignment's worksheet would settle it: give it as the class list.")
     is_nameless = _is_unnamed(sender) or sender.system == "moodle"
     has_suggestion = is_likely or (not is_nameless and (len(absent) == 1 or not candidates))
     text = f"Whose is {submission.described}?"

@@ -121,7 +121,7 @@ def uploads(term: Term) -> Iterator[tuple[str, list[Upload], list[str]]]:
             notices.append(f"These have a score, but are left out of the upload: {_some(left)}.")
         if term.dropboxes and not found:
             notices.append(
-                "Nothing to upload to Moodle: give --roster this assignment's worksheet."
+                "Nothing to upload to Moodle: give this assignment's worksheet as the class list."
             )
         yield name, found, [f"{name}: {notice}" for notice in notices]
 
@@ -205,7 +205,12 @@ def _answer_moodle(upload: Upload, worksheet: Roster, dropbox: Dropbox, lines: L
             else:
                 single.append((member, row, any(map(dropbox.participant, senders))))
     before_grade = worksheet.titles[: worksheet.titles.index("grade")]
-    may_have_groups = "group" in before_grade or "" in before_grade  # in another language
+    may_have_groups = any(
+        cell.strip()
+        for member in worksheet.members
+        for title, cell in zip(before_grade, member.cells, strict=False)
+        if title in ("group", "")  # the second may be that column in another language
+    )
     for member, row, is_numbered in single:
         if is_numbered or not may_have_groups:
             upload.feedback[_moodle_path(member.name, member.number, row)] = partial(

@@ -186,6 +186,11 @@ document.addEventListener("keydown", (event) => {
   if (isBox(target)) {
     const isDone = key === "Enter" && (target.matches("input") || event.ctrlKey || event.metaKey);
     if (key === "Escape") target.blur();
+    if (key === "Tab" && !event.shiftKey && target.id === "score") {
+      // The buttons in between each replace the score, and the next key would press one.
+      event.preventDefault();
+      one("#comment").focus();
+    }
     if (!isDone || !target.form.matches("[data-autosave]")) return;
     target.blur(); // which saves it
   } else {

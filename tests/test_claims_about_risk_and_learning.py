@@ -5,7 +5,7 @@ import pytest
 from answers.lesson14 import agent
 from pytest import approx
 
-from rlcourse import bank
+from rlcourse import bank, chance
 from rlcourse.explorers import learners, powers, ruin
 
 
@@ -32,6 +32,11 @@ def test_the_ruin_explorer_agrees_with_the_lesson_and_its_things_to_try():
 def test_the_insurance_never_changes_the_mean(repair):
     rewards = ruin.life(6, repair).rewards
     assert rewards == approx(np.full(rewards.shape, 2 - repair / 10))
+
+
+@pytest.mark.parametrize("action", ["insured", "uninsured"])
+def test_ruin_is_sure_to_come_in_the_end(action):
+    assert chance(ruin.life(6, 10), lambda _: action, lambda s: s == ruin.RUINED) == approx(1)
 
 
 def scores(epsilon, moves=10000, seed=1):

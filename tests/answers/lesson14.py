@@ -18,10 +18,10 @@ def chances(row, best, others):
     return [best if q == max(row) else others for q in row]
 
 
-def agent(ahead=np.max, keeps=lambda alpha: 1 - alpha, restarts=True, seed=0):
+def agent(ahead=np.max, keeps=lambda alpha: 1 - alpha, restarts=True, seed=0, dtype=float):
     def learn_q(world, gamma, alpha, epsilon, moves):
         dice, rng = random.Random(seed), np.random.default_rng(seed)
-        Q, state = np.zeros((world.n_states, world.n_actions)), world.start
+        Q, state = np.zeros((world.n_states, world.n_actions), dtype), world.start
         for _ in range(moves):
             tied = [a for a, q in enumerate(Q[state]) if q == max(Q[state])]
             action = dice.choice(range(world.n_actions) if dice.random() < epsilon else tied)
@@ -57,6 +57,7 @@ WRONG = {
         "reward_only": agent(ahead=lambda row: 0),
         "values": lambda *case: agent()(*case).max(axis=1),
         "piled_up": agent(keeps=lambda alpha: 1),
+        "whole_numbers": agent(dtype=int),
         "untried": agent(restarts=False),
         "too_low": agent(ahead=np.mean),
     },

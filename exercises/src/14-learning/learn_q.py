@@ -42,6 +42,10 @@ def _piled_up(answer: Any, *case: Any) -> bool:
     return bool(np.max(answer) > 3 * true_q(*case).max())
 
 
+def _whole_numbers(answer: Any, *case: Any) -> bool:
+    return bool(np.array(answer).dtype.kind == "i" and np.any(answer))
+
+
 def _untried(answer: Any, *case: Any) -> bool:
     return bool(np.any((np.array(answer) == 0) & (true_q(*case) != 0)))
 
@@ -61,6 +65,7 @@ EXERCISE = source.exercise(
         source.mistake("reward_only", Swap(gamma=0)),
         source.mistake("values", Swap(then=lambda Q, *_: Q.max(axis=1))),
         source.mistake("piled_up", shows=_piled_up),
+        source.mistake("whole_numbers", shows=_whole_numbers),
         source.mistake("untried", shows=_untried),
         source.mistake("too_low", shows=_too_low),
     ],

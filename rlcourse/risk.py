@@ -1,6 +1,7 @@
 """What a value does not tell: how likely something is, and where a policy spends its time."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,8 +11,9 @@ from rlcourse.fast.horizon import require_room
 from rlcourse.markov import MarkovChain
 from rlcourse.mdp import MDP, require_world
 from rlcourse.messages import say
-from rlcourse.storage.names import written
+from rlcourse.storage.names import rounded, written
 from rlcourse.storage.policies import Policy, after_moves, is_plan, moves_of, moves_to_play
+from rlcourse.storage.repeatable import answers_of
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,13 +49,14 @@ def chance(
 ) -> float:
     """The chance that the policy, from the start, ever meets a state whose name passes `test`.
 
-    The start counts, and so does the state in which an episode ends. With a `horizon`, only that
-    many moves are played. A plan is played to its deadline.
+    `test` returns True or False. The start counts, and so does the state in which an episode ends.
+    With a `horizon`, only that many moves are played. A plan is played to its deadline.
     """
     require_world(world)
     if not callable(test):
-        raise ValueError(say("model.not_a_test", value=written(test)))
-    wanted = np.array([bool(test(state)) for state in world.states])
+        example = test if isinstance(test, str | tuple) else world.states[-1]
+        raise ValueError(say("model.not_a_test", value=written(test), state=written(example)))
+    wanted = np.array(answers_of("test", test, lambda: [_passes(test, s) for s in world.states]))
     if horizon is None and not is_plan(policy):
         chain = _chain(world, policy).ending_at(wanted)
         return 1.0 if wanted[world.start] else chain.chance_of_ending(world.start, wanted)
@@ -66,6 +69,33 @@ def chance(
         chain = fixed or _chain(world, _choices_of(world, after_moves(policy, played)))
         met = np.where(wanted, 1, chain.onward @ met + chain.ending @ (1.0 * wanted))
     return min(float(met[world.start]), 1.0)
+
+
+def _passes(test: Callable[[Any], object], state: Hashable) -> bool:
+    """The test's answer, which must be True or False, and must not hang on a rounding error."""
+    try:
+        answer = test(state)
+    except Exception as error:
+        error.add_note(say("rules.during", call=f"test({written(state)})"))
+        raise
+    if not isinstance(answer, bool | np.bool_):
+        call = f"test({written(state)})"
+        raise ValueError(say("model.not_true_or_false", call=call, value=written(answer)))
+    if (meant := _as_meant(state)) != state:
+        with suppress(LookupError):  # the test looks the exact state up
+            if test(meant) != answer:
+                raise ValueError(say("model.test_of_rounding", state=state, meant=meant))
+    return bool(answer)
+
+
+def _as_meant(state: Any) -> Any:
+    """The state without rounding errors: 0.3 for 0.1 + 0.2. A long fraction, as 1/3, is kept."""
+    if isinstance(state, tuple):
+        parts = tuple(map(_as_meant, state))
+        return getattr(state, "_make", tuple)(parts)  # a named tuple keeps its fields
+    if isinstance(state, float) and rounded(state, 6) == rounded(state):
+        return rounded(state)
+    return state
 
 
 def _chain(world: MDP, policy: Policy) -> MarkovChain:

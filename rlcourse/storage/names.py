@@ -1,5 +1,6 @@
 """What the user calls each state and action. Inside the package they are numbers."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Hashable, Sequence, Set
 from dataclasses import dataclass
@@ -84,15 +85,22 @@ class Index:
         return [self._places[name]] if name in self._places else self.find_nearly(name)
 
     def find_nearly(self, name: Any) -> list[int]:
-        """The places of the names that equal this one when both are rounded."""
-        return self._rounded_places.get(rounded(name), [])
+        """The places of the names that equal this one when both are made plain."""
+        return self._plain_places.get(plain(name), [])
 
     @cached_property
-    def _rounded_places(self) -> dict[Hashable, list[int]]:
+    def _plain_places(self) -> dict[Hashable, list[int]]:
         places = defaultdict(list)
         for place, name in enumerate(self.names):
-            places[rounded(name)].append(place)
+            places[plain(name)].append(place)
         return places
+
+
+def plain(name: Any) -> Any:
+    """The name, rounded and in one spelling: keyboards type a letter such as য় in two ways."""
+    if isinstance(name, tuple):
+        return tuple(map(plain, name))
+    return unicodedata.normalize("NFC", name) if isinstance(name, str) else rounded(name)
 
 
 def rounded(name: Any, digits: int = 12) -> Any:

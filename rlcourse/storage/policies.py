@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 from rlcourse import validate
 from rlcourse.messages import say
 from rlcourse.storage.model import StoredModel
-from rlcourse.storage.names import rounded, written
+from rlcourse.storage.names import plain, written
 from rlcourse.storage.outcomes import SUM_SLACK, Outcomes, starts
+from rlcourse.storage.repeatable import answers_of
 
 Policy = ArrayLike | Mapping[Any, Any] | Callable[[Any], Hashable]
 
@@ -18,7 +19,10 @@ Policy = ArrayLike | Mapping[Any, Any] | Callable[[Any], Hashable]
 def read_policy(model: StoredModel, policy: Any) -> np.ndarray:
     """An action's number for each state or, for a random policy, chances[state, action]."""
     if _is_rule(policy):
-        policy = [_ask(model, policy, state) for state in range(model.n_states)]
+        rule, states = policy, range(model.n_states)
+        policy = answers_of("policy", rule, lambda: [_ask(model, rule, state) for state in states])
+    elif _has_words(policy):
+        raise ValueError(say("model.names_for_policy", value=written(policy)))
     policy = validate.numbers("policy", policy)
     if policy.shape == model.rewards.shape:
         return _chances(model, policy)
@@ -86,6 +90,12 @@ def _is_rule(policy: Policy) -> bool:
     return callable(policy) or isinstance(policy, Mapping)
 
 
+def _has_words(policy: object) -> bool:
+    """Whether this is an action's name, or a list of such names."""
+    parts = policy if isinstance(policy, list | tuple) else [policy]
+    return any(isinstance(part, str) for part in parts)
+
+
 def _ask(model: StoredModel, rule: Any, number: int) -> int:
     """Ask a function or a dictionary that gives an action's name for a state's name."""
     names, allowed = model.names, np.isfinite(model.rewards[number])
@@ -96,12 +106,14 @@ def _ask(model: StoredModel, rule: Any, number: int) -> int:
     for chosen in names.action_numbers(action):
         if allowed[chosen]:
             return chosen
-    raise ValueError(say("model.forbidden", state=written(state), action=written(action)))
+    refusal = say("model.forbidden", state=written(state), action=written(action))
+    choices = written([names.actions[choice] for choice in np.flatnonzero(allowed).tolist()])
+    raise ValueError(f"{refusal} {say('model.choices', choices=choices)}")
 
 
 def _look_up(rule: Mapping[Any, Any], state: Hashable) -> Hashable:
     """A dictionary's action for a state. The key 0.3 does for the state 0.1 + 0.2."""
-    for key in (state, rounded(state)):
+    for key in (state, plain(state)):
         if key in rule:
             return rule[key]
     raise ValueError(say("model.no_choice", state=written(state)))

@@ -1,6 +1,7 @@
 """Refuse rules that do not give the same answer each time, as when they draw a random number.
 
 `from_rules` asks about each move once. Such rules would make a different world on every run.
+A policy that is a function is read once too, and so is the test of `chance`.
 """
 
 import pickle
@@ -8,13 +9,15 @@ import random
 import sys
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import cycle, islice
 from typing import Any
 
 from rlcourse.messages import say
 from rlcourse.storage.names import written
 
 REPEATS = 8  # pairs of calls to compare, in case the rules use a generator that we can't see
+MANY_REPEATS = 2000  # if they seem to make such a generator
+MAKERS = frozenset({"default_rng", "RandomState", "Random", "SystemRandom"})
 MOST_COMPARED = 10_000  # of one call's actions or outcomes
 
 
@@ -23,15 +26,18 @@ class RuleWatch:
 
     def __init__(self, actions: Callable[..., Any], outcomes: Callable[..., Any]) -> None:
         self.actions, self.outcomes = actions, outcomes
-        self.before = self._generator_states()
+        self.before = _generator_states(self.actions, self.outcomes)
 
     def refuse_if_random(
         self, names: Sequence[Hashable], states: Sequence[int], actions: Sequence[Hashable]
     ) -> None:
         """Raise ValueError if the rules are random. Move m took actions[m] in names[states[m]]."""
-        drew = self._generator_states() != self.before
-        for k in range(REPEATS if states else 0):
-            move = k * len(states) // REPEATS
+        drew = _generator_states(self.actions, self.outcomes) != self.before
+        suspect = _makes_a_generator(self.actions) or _makes_a_generator(self.outcomes)
+        repeats = MANY_REPEATS if suspect else REPEATS
+        # Evenly spaced moves might all take the same action.
+        moves = random.Random(0).sample(range(len(states)), min(repeats, len(states)))
+        for k, move in enumerate(islice(cycle(moves), repeats)):
             _require_same_twice("outcomes", self.outcomes, names[states[move]], actions[move])
             if k % 4 == 0:
                 _require_same_twice("actions", self.actions, names[states[move]])
@@ -55,17 +61,34 @@ class RuleWatch:
             _answer(self.actions, state)
         for state, action in zip(states, actions, strict=True):
             _answer(self.outcomes, state, action)
-        return self._generator_states()
+        return _generator_states(self.actions, self.outcomes)
 
-    def _generator_states(self) -> list[Any]:
-        """Those of Python's and NumPy's own generators, and of any that the rules have in scope."""
-        kinds: tuple[type, ...] = (random.Random,)
-        found: list[Any] = [random.getstate()]
-        if numpy_random := sys.modules.get("numpy.random"):
-            kinds += (numpy_random.Generator, numpy_random.RandomState)
-            found.append(_state_of(numpy_random))
-        scope = _in_scope(self.actions, self.outcomes)
-        return found + [_state_of(value) for value in scope if issubclass(type(value), kinds)]
+
+def answers_of(name: str, rule: Any, ask: Callable[[], list[Any]]) -> list[Any]:
+    """What `ask` gets from a policy or a test. Raises ValueError if that rule is random.
+
+    A rule that sets its own seed, or remembers its draws, ends both passes in the same way.
+    """
+    answers, generators = ask(), _generator_states(rule)
+    if ask() != answers or _generator_states(rule) != generators:
+        raise ValueError(say(f"model.random_{name}"))
+    return answers
+
+
+def _generator_states(*rules: Any) -> list[Any]:
+    """Those of Python's and NumPy's own generators, and of any that the rules have in scope."""
+    kinds: tuple[type, ...] = (random.Random,)
+    found: list[Any] = [random.getstate()]
+    if numpy_random := sys.modules.get("numpy.random"):
+        kinds += (numpy_random.Generator, numpy_random.RandomState)
+        found.append(_state_of(numpy_random))
+    scope = _in_scope(*rules)
+    return found + [_state_of(value) for value in scope if issubclass(type(value), kinds)]
+
+
+def _makes_a_generator(rule: Any) -> bool:
+    """Whether this function's code names a way to make a generator, which we could not watch."""
+    return not MAKERS.isdisjoint(getattr(getattr(rule, "__code__", None), "co_names", ()))
 
 
 def _state_of(generator: Any) -> Any:

@@ -282,4 +282,5 @@ main(["grade", "class", "--out", "out", "--sandbox", "wasm"])"""
             grader.kill()
     left = psutil.wait_procs(children, 20)[1]
     assert all(process.status() == psutil.STATUS_ZOMBIE for process in left)
-    assert [path.name for path in (tmp_path / "tmp").iterdir()] == ["keep"]
+    if sys.platform != "win32":  # there, Deno's own small cache may stay in the temporary folder
+        assert [path.name for path in (tmp_path / "tmp").iterdir()] == ["keep"]

@@ -72,6 +72,7 @@ def runtime() -> Path:
 def command(folder: Path, *arguments: str, memory: int = 2**31, write: bool = False) -> list[str]:
     """The command that runs main.js, in `folder`, with at most `memory` bytes for Python."""
     v8 = f"--wasm-max-mem-pages={memory // 2**16},--disallow-code-generation-from-strings"
+    v8 += ",--wasm-tiering-budget=2000000000"  # or optimising takes as long as all the rest
     flags = [*_FLAGS, f"--v8-flags={v8}", *(["--allow-write=."] if write else [])]
     return [str(folder / _DENO), "run", *flags, "main.js", *arguments]
 

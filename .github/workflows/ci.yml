@@ -52,4 +52,4 @@ jobs:
         with:
           python-version: "3.13"
       - run: uv run --no-dev rlcourse grade solutions/bn --out results
-      - run: uv run pytest --slow tests/grading/test_wasm.py tests/grading/test_wasm_download.py
+      - run: uv run pytest --slow tests/grading/test_wasm.py tests/grading/test_wasm_download.py tests/grading/test_windows.py

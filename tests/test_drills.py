@@ -213,3 +213,8 @@ def test_a_bad_name_or_seed_is_refused(name, seed, says):
 def test_the_manual_lists_every_drill():
     manual = (Path(__file__).parents[1] / "docs/teaching.md").read_text(encoding="utf-8")
     assert [name for name in drills.all_drills() if f"`{name}`" not in manual] == []
+
+
+def test_a_seed_from_a_file_of_work_never_becomes_html():
+    with pytest.raises(ValueError, match="invalid literal"):
+        rl.drill("one_q_value").preview({"seed": "<b>1</b>", "typed": [], "steps": 0})

@@ -66,7 +66,7 @@ def drill_spec() -> Json:
 
 def drill_shown(kind: Drill, settings: Json) -> Json:
     """What question.js shows of a drill with these settings."""
-    seed, typed = settings["seed"], settings["typed"]
+    seed, typed = int(settings["seed"]), settings["typed"]  # a file's text must not reach the HTML
     problem = kind.problem(seed)
     steps = problem.steps_html()
     heading = f'<p><b>{kind.title.say()}</b> <span class="seed">{kind.id}, seed {seed}</span></p>'

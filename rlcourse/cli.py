@@ -42,7 +42,7 @@ def _parser() -> argparse.ArgumentParser:
     for name, run in {"save": _save, "load": _load}.items():
         carry = commands.add_parser(name, help=say_in_all(f"carry.help_{name}"))
         carry.add_argument("file", type=Path, metavar="FILE.json")
-        carry.add_argument("folder", nargs="?", type=Path, default="my-course", help="(my-course)")
+        carry.add_argument("folder", nargs="?", type=Path, help="(this course, or my-course)")
         carry.set_defaults(run=run)
 
     new = commands.add_parser("new", help="Start a homework of your own, as a master notebook.")
@@ -176,14 +176,16 @@ def _start(options: argparse.Namespace) -> int:
 
 def _save(options: argparse.Namespace) -> int:
     from rlcourse.commands.carry.save import save
+    from rlcourse.commands.carry.work_file import usual_folder
 
-    return save(options.file, options.folder)
+    return save(options.file, options.folder or usual_folder())
 
 
 def _load(options: argparse.Namespace) -> int:
     from rlcourse.commands.carry.load import load
+    from rlcourse.commands.carry.work_file import usual_folder
 
-    return load(options.file, options.folder)
+    return load(options.file, options.folder or usual_folder())
 
 
 class _ListQuestions(argparse.Action):

@@ -1,6 +1,7 @@
 """`rlcourse save` and `rlcourse load` carry all of a student's work, and replace none."""
 
 import json
+import sys
 
 import nbformat
 import pytest
@@ -120,3 +121,54 @@ def test_the_sites_records_become_notebooks(release, tmp_path):  # noqa: F811
     wanted[place : place + 1] = ["changed", "one", "two"]
     assert [one.source for one in lesson.cells] == wanted
     assert homework.cells[0].source == "x = 3"
+    assert lesson.cells[place].metadata.rlcourse_key == key
+    assert homework.cells[0].metadata.rlcourse_key == "file-a"
+
+
+def test_inside_the_course_the_commands_mean_that_course(first, file, monkeypatch):
+    monkeypatch.chdir(first / "exercises")
+    before = everything(first)
+    assert main(["load", str(file)]) == 0 and everything(first) == before
+    assert main(["save", str(again := file.with_name("again.json"))]) == 0
+    assert again.read_bytes() == file.read_bytes()
+
+
+def test_back_and_forth_each_computer_has_each_version_once(first, tmp_path):
+    here, there = first, tmp_path / "second"
+    for trip in range(4):
+        append(here / EXERCISE, f"trip {trip}")
+        assert main(["save", str(file := tmp_path / f"{trip}.json"), str(here)]) == 0
+        assert load(file, there) == 0
+        here, there = there, here
+    for folder, versions in ((here, 3), (there, 2)):
+        copies = list((folder / EXERCISE).parent.glob("02-*"))
+        last_cells = [nbformat.read(path, 4).cells[-1].source for path in copies]
+        assert len(set(last_cells)) == len(copies) == versions
+
+
+def test_a_notebook_that_says_the_same_gets_no_spare(first, file):
+    content = json.loads(file.read_bytes())
+    content["notebooks"][EXERCISE]["cells"][-1].update(id="own-1", metadata={"rlcourse_key": "a"})
+    file.write_text(json.dumps(content), encoding="utf-8")
+    before = everything(first)
+    assert load(file, first) == 0 and everything(first) == before
+
+
+def test_a_damaged_notebook_never_replaces_a_sound_one(first, file, tmp_path):
+    content = json.loads(file.read_bytes())
+    content["notebooks"][EXERCISE]["cells"].append(7)
+    file.write_text(json.dumps(content), encoding="utf-8")
+    assert load(file, tmp_path / "second") == 2
+    (first / LESSON).write_bytes(b'{"cells": [')
+    assert main(["save", str(cut := tmp_path / "cut.json"), str(first)]) == 0
+    assert load(cut, tmp_path / "second") == 0
+    lesson = tmp_path / "second" / LESSON
+    assert nbformat.read(lesson, 4).cells
+    assert lesson.with_stem(f"{lesson.stem}-loaded-1").read_bytes() == b'{"cells": ['
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows allows no such name")
+def test_a_file_that_cannot_be_carried_is_named(first, tmp_path, capsys):
+    (first / "notes 10:30.txt").write_bytes(b"mine")
+    assert main(["save", str(tmp_path / "work.json"), str(first)]) == 2
+    assert "notes 10:30.txt" in capsys.readouterr().err

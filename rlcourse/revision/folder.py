@@ -59,7 +59,7 @@ class Journal:
         """For each lesson, how many exercises passed their check in a notebook as it was saved."""
         passed: dict[str, set[str]] = {}
         for path in self.course.glob("exercises/*/*.ipynb"):
-            with suppress(OSError, ValueError, LookupError, TypeError):
+            with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
                 notebook = json.loads(path.read_bytes())
                 checks = {cell["id"] for cell in notebook["cells"] if _is_passed_check(cell)}
                 passed.setdefault(notebook["metadata"]["rlcourse"]["name"], set()).update(checks)

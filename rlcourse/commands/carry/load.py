@@ -1,6 +1,7 @@
 """`rlcourse load`: bring a file of work into a course folder, and replace nothing that is work."""
 
 import json
+import re
 from itertools import count
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from rlcourse.messages import say_in_all
 from rlcourse.paths import HANDED_OUT
 from rlcourse.revision.folder import Journal
 
+SPARE = re.compile(r"(?<=.)-loaded-\d+$")
+
 
 def load(file: Path, folder: Path) -> int:
     work = read_work(file)
@@ -18,15 +21,15 @@ def load(file: Path, folder: Path) -> int:
         start(folder, None, launch=False)
     given, written, beside = handed_out(folder), 0, []
     notebooks = {name: json.dumps(x, indent=1).encode() for name, x in work.notebooks.items()}
-    for name, content in (notebooks | work.files).items():
-        target = folder / name
-        is_untouched = name in given and hash_of(target) == given[name]
-        spares = (target.with_stem(f"{target.stem}-loaded-{number}") for number in count(1))
-        if not is_untouched and _holds_other(target, content):
-            target = next(path for path in spares if not _holds_other(path, content))
-            beside.append(target.relative_to(folder).as_posix())
-        if not target.exists() or _holds_other(target, content):
-            write_whole(target, content)
+    contents = notebooks | work.files
+    for name in sorted(contents, key=len):  # so a file comes before its spares
+        target, content = folder / name, contents[name]
+        is_untouched = name in notebooks and name in given and hash_of(target) == given[name]
+        place = target if is_untouched else _place_for(target, content)
+        if place != target and SPARE.search(place.stem):
+            beside.append(place.relative_to(folder).as_posix())
+        if not _holds(place, content):
+            write_whole(place, content)
             written += name in notebooks
     added = sum(map(Journal(folder).add, work.journal))
     print(say_in_all("carry.loaded", folder=folder.resolve(), notebooks=written, answers=added))
@@ -35,10 +38,29 @@ def load(file: Path, folder: Path) -> int:
     return 0
 
 
-def _holds_other(path: Path, content: bytes) -> bool:
-    """Is there a file here that says something else? Notebooks may differ in their outputs."""
-    if not path.exists():
-        return False
-    if path.suffix == ".ipynb" and (here := hash_of(path)):
-        return here != content_hash(content)
-    return path.is_dir() or path.read_bytes() != content
+def _place_for(target: Path, content: bytes) -> Path:
+    """The file or spare that already says this, or else the first free one of their names."""
+    original = _original_of(target)
+    if target == original and not target.exists():
+        return target
+    for path in (target, original, *sorted(target.parent.glob("*-loaded-*"))):
+        if _original_of(path) == original and _holds(path, content):
+            return path
+    spares = (target.with_stem(f"{original.stem}-loaded-{number}") for number in count(1))
+    return next(path for path in spares if not path.exists()) if target.exists() else target
+
+
+def _original_of(path: Path) -> Path:
+    return path.with_stem(SPARE.sub("", path.stem))
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    return path.is_file() and _said_by(path.read_bytes()) == _said_by(content)
+
+
+def _said_by(content: bytes) -> object:
+    """Of a notebook, only what its cells say: the way through the site changes ids and metadata."""
+    if not content_hash(content):
+        return content
+    cells = [cell for cell in json.loads(content)["cells"] if cell["source"]]
+    return [(x["cell_type"], "".join(x["source"]), x.get("attachments") or {}) for x in cells]

@@ -62,7 +62,9 @@ def _with_work(notebook: Json, keys: dict[str, str], work: dict[str, Json]) -> J
     cells = below.get("", [])
     for cell in notebook["cells"]:
         key = keys.get(cell["id"], cell["id"])
-        cells.append(cell | {"source": work[key]["source"]} if key in known & work.keys() else cell)
-        cells += below.get(key, [])
+        if key in known & work.keys():  # as in a download, the key leads the text back to its cell
+            metadata = cell["metadata"] | {"rlcourse_key": key}
+            cell = cell | {"source": work[key]["source"], "metadata": metadata}
+        cells += [cell, *below.get(key, [])]
     unrun_code: Json = {"outputs": [], "execution_count": None}
     return notebook | {"cells": [x | unrun_code if x["cell_type"] == "code" else x for x in cells]}

@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from rlcourse.commands.carry.site_work import notebooks_from
+from rlcourse.commands.hand_out import content_hash
 from rlcourse.explorers import paintings
 from rlcourse.messages import say_in_all
+from rlcourse.paths import HANDED_OUT
 from rlcourse.revision.journal import Entry
 
 FORMAT = 1
@@ -48,6 +50,12 @@ def read_work(file: Path) -> Work:
     raise ValueError(say_in_all("carry.newer", file=file))
 
 
+def usual_folder() -> Path:
+    """The student's copy of the course in which the command was given, or else my-course."""
+    here = Path.cwd()
+    return next((x for x in (here, *here.parents) if (x / HANDED_OUT).exists()), Path("my-course"))
+
+
 def is_carried(name: str) -> bool:
     """Is this a path inside a course folder, with nothing hidden in it but paintings?"""
     return all(
@@ -62,7 +70,7 @@ def _checked(content: dict[str, Any]) -> Work:
         content["notebooks"] | notebooks_from(content["site"]),
         {name: b64decode(text, validate=True) for name, text in content["files"].items()},
     )
-    has_cells = all(isinstance(notebook["cells"], list) for notebook in work.notebooks.values())
-    if not has_cells or not all(map(is_carried, [*work.notebooks, *work.files])):
-        raise ValueError("a notebook has no cells, or a path leaves the course folder")
+    can_open = all(content_hash(json.dumps(x).encode()) for x in work.notebooks.values())
+    if not can_open or not all(map(is_carried, [*work.notebooks, *work.files])):
+        raise ValueError("a notebook is damaged, or a path leaves the course folder")
     return work

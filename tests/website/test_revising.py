@@ -135,3 +135,19 @@ def test_a_whole_terms_journal_comes_in(student, tmp_path):
     (tmp_path / "term.json").write_text(json.dumps(content), encoding="utf-8")
     bring_in(student, tmp_path / "term.json")
     assert len(json.loads(download_everything(student, tmp_path).read_bytes())["journal"]) == 1500
+
+
+def test_an_old_painting_that_comes_late_never_replaces_a_newer_one(student, tmp_path):
+    """Nor are the texts lost that only the other device had kept for a cell."""
+    widget, cell = "widget/notebooks/playground/a", f"cell/{EXERCISES}/sweep"
+    for day in (1, 3, 2):
+        site = {
+            widget: {"settings": {"layout": f"day {day}"}, "time": day},
+            cell: {"source": "mine", "earlier": [f"day {day}"], "time": day},
+        }
+        content = {"rlcourse_work": 1, "journal": [], "notebooks": {}, "files": {}, "site": site}
+        (file := tmp_path / f"{day}.json").write_text(json.dumps(content), encoding="utf-8")
+        bring_in(student, file)
+    kept = json.loads(download_everything(student, tmp_path).read_bytes())["site"]
+    assert kept[widget] == {"settings": {"layout": "day 3"}, "time": 3}
+    assert kept[cell]["earlier"] == ["day 1", "day 3", "day 2"]

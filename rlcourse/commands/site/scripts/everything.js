@@ -3,7 +3,7 @@
 import { MOST_BYTES, Refused, absorb, isTable, tidy } from "./absorb.js";
 import { downloadTools } from "./files.js";
 import { journal } from "./journal.js";
-import { mergeWork } from "./merge.js";
+import { earlierTexts, mergeWork } from "./merge.js";
 import { megabytes, say } from "./page.js";
 import { today } from "./standing.js";
 import * as store from "./store.js";
@@ -38,11 +38,13 @@ const isTexts = (value) => Array.isArray(value) && value.every(isText);
 const isEntry = (entry) =>
   isTable(entry) &&
   isTexts([entry.question, entry.day]) &&
-  isTexts(entry.typed) &&
+  !Number.isNaN(Date.parse(entry.day)) &&
+  [entry.typed, entry.mistakes].every(isTexts) &&
+  [entry.right, entry.helped, entry.in_revision].every((value) => typeof value === "boolean") &&
   [entry.seed, entry.time].every(Number.isInteger);
 
 function isRecord([key, record]) {
-  if (!WORK.test(key) || !isTable(record)) return false;
+  if (!WORK.test(key) || !isTable(record) || !Number.isInteger(record.time)) return false;
   const { source = "", earlier = [], above = [], settings = {}, place = "", id = "" } = record;
   if (key.startsWith("file/")) return isText(record.fileName) && isTable(record.notebook);
   return (
@@ -74,8 +76,11 @@ function checked(name, content) {
 
 // What to write of a record that both devices have, if anything. Their texts are already merged.
 function merged(key, here, there) {
-  if (key.startsWith("cell/"))
-    return there.passed && here.source === there.source && { ...here, passed: true };
+  if (key.startsWith("cell/")) {
+    const earlier = [...new Set([here, there].flatMap(earlierTexts))];
+    const passed = here.passed || (there.passed && here.source === there.source);
+    return { ...here, earlier, passed };
+  }
   if (key.startsWith("read/")) return there.share > here.share && there;
   const isPrediction = key.includes("/prediction-"); // its first answer stands
   return key.startsWith("widget/") && !isPrediction && there.time > here.time && there;
@@ -93,7 +98,7 @@ export async function takeEverything(name, content, ask) {
   for (const [key, there] of records) {
     const here = store.read(key);
     const record = here ? merged(key, here, there) : there;
-    if (record) saved.push(await store.write(key, record));
+    if (record) saved.push(await store.write(key, record, there.time));
   }
   const notebooks = Object.entries(content.notebooks).filter(([, { cells }]) => cells.length);
   for (const [path, notebook] of notebooks)

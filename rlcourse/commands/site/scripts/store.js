@@ -23,8 +23,9 @@ export const under = (prefix) =>
 export const onChange = (listener) => listeners.push(listener);
 
 // Returns whether everything is saved. What fails stays in memory, and is tried again next time.
-export async function write(key, record) {
-  const time = Math.max(Date.now(), (read(key)?.time ?? 0) + 1);
+// A record from another device keeps the time at which it was `made`.
+export async function write(key, record, made = Date.now()) {
+  const time = Math.max(made, (read(key)?.time ?? 0) + 1);
   records.set(key, { ...record, time });
   otherTabs.postMessage([[key, read(key)]]);
   unsaved.add(key);

@@ -166,6 +166,18 @@ def test_keys_after_a_typed_score_and_tab_leave_the_score_alone(context, out):
         expect(page.locator("#score")).to_have_value("1.5")
 
 
+def test_a_double_click_does_not_press_the_button_that_comes_up_under_it(context, out):
+    with desk(out) as (_, link):
+        page = context.new_page()
+        page.goto(f"{link}late")
+        page.locator("form.item").first.get_by_role("button", name="Excuse").hover()
+        for clicks in 1, 2:
+            page.mouse.down(click_count=clicks)
+            page.mouse.up(click_count=clicks)
+            settled(page)
+        expect(page.locator("button[name=excused][value=no]")).to_have_count(1)
+
+
 def test_the_page_says_whenever_an_edit_was_not_saved(context, out):
     with desk(out) as (process, link):
         page, other = context.new_page(), context.new_page()

@@ -189,6 +189,16 @@ def test_what_cannot_be_graded_alone_is_refused_and_waits_for_the_download(tab, 
     assert [path.name for path in inbox.files] == ["worksheet.csv", "hw2.ipynb"]
 
 
+def test_the_worksheet_still_holds_when_a_forgotten_master_is_brought(tab, week, tmp_path):
+    careless = Tab(Folder(tmp_path / "new", Inbox(tmp_path / "new", [])))
+    for names in ["week.zip", "worksheet.csv"], ["week.zip", "hw.ipynb"]:
+        bring(careless, {name: (week / name).read_bytes() for name in names}, ["hw.ipynb"])
+    careless.folder.close()
+    statuses = {row.student: row.status for row in careless.folder.term.rows}
+    assert statuses == {row.student: row.status for row in tab.folder.term.rows}
+    assert "late" in careless.row("Tanvir").status and "question" in careless.row("Tania").status
+
+
 def test_a_drop_with_no_work_is_explained_with_no_terminal_option(tab):
     said = bring(tab, {"notes.pdf": b"%PDF"}).text(".notice")
     assert "found no submissions" in said and "--" not in said

@@ -203,6 +203,7 @@ def _add_worksheet_lines(works: list[Work], answers: dict[str, YesNo]) -> None:
     pairs.sort(key=lambda pair: pair[0].number)
     for dropbox in dict.fromkeys(one.dropbox for one, _ in pairs if one.dropbox):
         own = [(arrival, work) for arrival, work in pairs if arrival.dropbox is dropbox]
+        own = [pair for pair in own if not _lacked_its_master(pair[0])] or own
         members = dropbox.members(own[-1][0].submission.sender)
         claimed: dict[object, Work] = {}
         for number, worksheet, member in dropbox.lines[members[0].number] if members else []:
@@ -223,6 +224,12 @@ def _add_worksheet_lines(works: list[Work], answers: dict[str, YesNo]) -> None:
             if line.stamp not in claimed and given and work.lines:
                 work.renewed = max(work.renewed, number if line.time else 0)
             claimed.setdefault(line.stamp or number, work).lines.append(line)
+
+
+def _lacked_its_master(arrival: Arrival) -> bool:
+    """Such a download is given again with the master, and its worksheet then speaks of that one."""
+    submission = arrival.submission
+    return not submission.versions and any(n.key == "no_notebook.master" for n in submission.notes)
 
 
 def _merit(work: Work) -> int:

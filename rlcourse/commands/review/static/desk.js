@@ -205,6 +205,8 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("click", (event) => {
   const pressed = event.target.closest("a, button, summary");
   if (event.detail) pressed?.blur(); // so that Enter goes on, and does not press it again
+  // A double click's second half would take the edit back, or answer the question that has come up.
+  if (event.detail > 1 && pressed?.matches("button")) return event.preventDefault();
   if (!pressed?.matches("a[href]:not([target], [download], [href^='#'])") || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   const address = pressed.href;

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import IO, Any
 
 import psutil
@@ -25,6 +26,8 @@ MAX_DISK = 100_000_000
 MAX_REPLY = 6_000_000
 MAX_FILES = 1_000
 MAX_THREADS = 200
+MAX_START = 300
+"""The seconds, by the clock, that a process has to start in. It usually needs about one."""
 TICK = 0.05
 IDLE = 0.02
 """A process that computes for less of a second than this is asleep, whatever its status says."""
@@ -56,8 +59,7 @@ class CannotConfine(OSError):
 @contextmanager
 def sandbox(settings: Settings) -> Iterator["Sandbox"]:
     """Start a student's process: under Landlock where that works, and otherwise in WebAssembly."""
-    wasm = settings.confined and (settings.wasm or not landlock_works())
-    with _process(settings, wasm) as box:
+    with _process(settings, uses_wasm(settings)) as box:
         watchdog = threading.Thread(target=box.watchdog, daemon=True)
         watchdog.start()
         try:
@@ -67,6 +69,11 @@ def sandbox(settings: Settings) -> Iterator["Sandbox"]:
             watchdog.join()
             with suppress(psutil.Error):
                 box.process.kill()
+
+
+def uses_wasm(settings: Settings) -> bool:
+    """Whether notebooks with these settings run in WebAssembly."""
+    return settings.confined and (settings.wasm or not landlock_works())
 
 
 @cache
@@ -106,7 +113,7 @@ def _handshake(replies: IO[bytes], scratch: Path) -> int:
 
     It gives its own id, since on Windows a virtual environment's python is only a launcher.
     """
-    if not (line := replies.readline()):
+    if not (line := _first_line(replies)):
         log = scratch / launcher.DENO_LOG
         said = log.read_text(encoding="utf-8", errors="replace") if log.exists() else ""
         raise OSError(f"its process ended at once. {said[-2000:]}".strip())
@@ -114,6 +121,23 @@ def _handshake(replies: IO[bytes], scratch: Path) -> int:
     if refusal:
         raise OSError(refusal)
     return pid
+
+
+def _first_line(replies: IO[bytes]) -> bytes:
+    """Read a line, or b"" if the process has gone. Raises TimeoutError after MAX_START seconds."""
+    lines: SimpleQueue[bytes] = SimpleQueue()
+
+    def read() -> None:
+        try:
+            lines.put(replies.readline())
+        except (OSError, ValueError):
+            lines.put(b"")
+
+    threading.Thread(target=read, daemon=True).start()  # Windows cannot poll a pipe
+    try:
+        return lines.get(timeout=MAX_START)
+    except Empty:
+        raise TimeoutError(f"its process gave no answer in {MAX_START} seconds.") from None
 
 
 class Sandbox:

@@ -25,8 +25,10 @@ def warm_up() -> None:
     for name in ("gymnasium", *(f"rlcourse.{name}" for name in _PRELOADED)):
         import_module(name)
     from rlcourse.commands.grade.run import kernel
+    from rlcourse.commands.grade.run.wasm import integers
 
     kernel.warm_up()
+    integers.widen()
 
 
 def serve(pid: int, process_time: Callable[[], float]) -> None:

@@ -31,6 +31,8 @@ from rlcourse.commands.pyodide import archive
 
 KEPT_DAYS = 1
 """A runtime of another version of the package is deleted once it has been unused for this long."""
+MAX_BUILD = 900
+"""The seconds, by the clock, that Deno has to make the snapshot in."""
 _READY = "ready"
 """The last file of a build, which lists the others' sizes. Renaming a finished folder in its stead
 can fail on Windows, while the folder is scanned."""
@@ -132,15 +134,19 @@ def _build(folder: Path, downloads: list[Path]) -> None:
             elif path.suffix == ".whl" and not _UNUSED.search(name):
                 packages[name] = content
     (folder / "packages.bin").write_bytes(archive(packages.items()))
-    built = subprocess.run(
-        command(folder, "build", write=True),
-        cwd=folder,
-        env=environment(str(folder / "deno-cache")),
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-    )
+    try:
+        built = subprocess.run(
+            command(folder, "build", write=True),
+            cwd=folder,
+            env=environment(str(folder / "deno-cache")),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=MAX_BUILD,
+        )
+    except subprocess.TimeoutExpired:
+        raise TimeoutError(f"Deno gave no answer in {MAX_BUILD} seconds.") from None
     if built.returncode:
         raise OSError(f"Deno ended with status {built.returncode}: {built.stderr[-2000:].strip()}")
     sizes = {path.name: path.stat().st_size for path in folder.iterdir() if path.is_file()}

@@ -66,7 +66,6 @@ TEAMS = {
     f"Working files/Omar Ali/HW 2/{FILE}": A,
 }
 NUMBERED = ["", "(1)"]
-SECTIONS = ["a1", "a2", "a3", "b1", "b2", "b3"]
 PLAIN = {
     f"mita/{FILE}": A,
     "mita/essay.pdf": b"%PDF",
@@ -75,7 +74,7 @@ PLAIN = {
 }
 
 
-@pytest.mark.parametrize("packing", ["folder", "zip", "zipped folder", "zip in a folder"])
+@pytest.mark.parametrize("packing", ["folder", "zip", "zipped folder", "unzipped folder"])
 @pytest.mark.parametrize(
     ("tree", "students"),
     [
@@ -87,12 +86,11 @@ PLAIN = {
         (TEAMS, ["Mita Roy", "Omar Ali"]),
         (CANVAS_GROUPS, ["team_1_14", "team_2_15"]),
         ({"roymita_11_9001_work.ipynb": A, "roymita_11_9002_final.ipynb": A}, ["roymita_11"]),
-        ({f"HW 2/{NAME}{n}.ipynb": A for n in NUMBERED}, [NAME + n for n in NUMBERED]),
-        ({f"drive/work{n}.ipynb": A for n in NUMBERED}, [f"work{n}" for n in NUMBERED]),
-        ({f"HW 2/{NAME} - Mita.ipynb": A, f"HW 2/Omar - {FILE}": B}, ["Mita", "Omar"]),
+        ({f"{NAME}{n}.ipynb": A for n in NUMBERED}, [NAME + n for n in NUMBERED]),
+        ({FILE: A, f"{NAME} (1).ipynb": B}, [NAME, f"{NAME} (1)"]),
+        ({f"work{n}.ipynb": A for n in NUMBERED}, [f"work{n}" for n in NUMBERED]),
+        ({f"{NAME} - Mita.ipynb": A, f"Omar - {FILE}": B}, ["Mita", "Omar"]),
         ({"hw2 - Mita Roy.ipynb": A, "hw2 - Omar.ipynb": B}, ["Mita Roy", "Omar"]),
-        ({f"x/y/{name}/{FILE}": A for name in "abc"}, ["a", "b", "c"]),
-        ({f"{place}/{place}{n}.ipynb": A for place in "ab" for n in "123"}, SECTIONS),
         ({"mita.tar.gz": tarred({FILE: A}), "omar/a.tgz": tarred({FILE: B})}, ["mita", "omar"]),
         ({"mita.ipynb": A, "mita.pdf": b"%PDF", "omar.k.IPYNB": B}, ["mita", "omar.k"]),
         ({"mita.zip": zipped({"a.ipynb": A}), "omar/a.ipynb.txt": B}, ["mita", "omar"]),
@@ -100,12 +98,37 @@ PLAIN = {
     ],
 )
 def test_students_are_read_from_the_names(tree, students, packing, tmp_path):
-    if packing == "zipped folder":
+    if packing.endswith("zipped folder"):
         tree = {f"week 2/{name}": content for name, content in tree.items()}
-    if packing != "folder":
-        tree = {"class.zip": zipped(tree)}
-    paths = ["class.zip"] if packing in ("zip", "zipped folder") else []
-    assert found(tmp_path, tree, *paths) == dict.fromkeys(students, (1,))
+    path = "week 2.zip" if packing in ("zip", "zipped folder") else "week 2"
+    if path == "week 2.zip":
+        tree = {path: zipped(tree)}
+    else:
+        tree = {f"{path}/{name}": content for name, content in tree.items()}
+    assert found(tmp_path, tree, path) == dict.fromkeys(students, (1,))
+
+
+@pytest.mark.parametrize("name", ["mita", "HW 2", "section a"])
+@pytest.mark.parametrize("tries", [2, 3, 7])
+@pytest.mark.parametrize("others", [[], ["omar"]])
+def test_an_entry_is_one_sender_however_many_notebooks_it_holds(name, tries, others, tmp_path):
+    own = {f"try {n}.ipynb": bytes(Work().add("end", f"x = {n}")) for n in range(tries)}
+    rest = {f"{other}/{FILE}": A for other in others}
+    expected = {name: (tries,)} | dict.fromkeys(others, (1,))
+    assert found(tmp_path / "1", {f"{name}/{file}": own[file] for file in own} | rest) == expected
+    assert found(tmp_path / "2", {f"{name}.zip": zipped(own)} | rest) == expected
+
+
+def test_an_assignments_folder_and_one_from_google_drive_are_looked_into(tmp_path):
+    tree = {f"{NAME}/mita.ipynb": A, f"{NAME}/omar.ipynb": B}
+    assert found(tmp_path / "1", tree) == {"mita": (1,), "omar": (1,)}
+    tree = {"HW 2/work.ipynb": A, "HW 2/work(1).ipynb": B}
+    assert found(tmp_path / "2", tree) == {"work": (1,), "work(1)": (1,)}
+
+
+def test_an_lms_download_is_read_inside_any_folder(tmp_path):
+    tree = {"downloads/class.zip": zipped(TEAMS)}
+    assert found(tmp_path, tree) == {"Mita Roy": (1,), "Omar Ali": (1,)}
 
 
 @pytest.mark.parametrize("paths", [("mita", "omar"), (f"mita/{FILE}", f"omar/{FILE}")])

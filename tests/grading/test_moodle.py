@@ -217,10 +217,19 @@ def in_bengali(course, *cells):
     return course.roster(worksheet(*lines, header=header, word="অংশগ্রহণকারী "))
 
 
-def test_a_clean_bengali_worksheet_asks_nothing(course):
+def test_a_bengali_status_is_asked_about_once(course):
     roster = in_bengali(course, {}, {}, {"status": "কিছু জমা নেই", "time": "-"})
     course.grade("2.zip", moodle(Mita_1=TEN, Omar_2=SIX), *roster)
+    assert (uploaded(course), course.asked()) == (["", "", ""], ["draft"])
+    course.answer("is submitted")
     assert (uploaded(course), course.asked()) == (["100.00", "60.00", ""], [])
+
+
+def test_a_lone_draft_in_a_bengali_worksheet_does_not_count_unasked(course):
+    roster = in_bengali(course, {"status": DRAFT})
+    assert course.grade("2.zip", moodle(Mita_1=TEN), *roster) == {"Mita_1 2": ("", "question")}
+    course.answer("is a draft")
+    assert course.answer("Leave") == {"Mita_1 2": ("", "missing")}
 
 
 def test_a_draft_in_a_bengali_worksheet_does_not_count_unasked(course):
@@ -237,7 +246,8 @@ def test_a_draft_in_a_bengali_worksheet_does_not_count_unasked(course):
 def test_no_penalty_rests_on_a_status_that_cannot_be_read(due, course):
     extended = {"status": f"{SUBMITTED} - সময় বাড়ানো হয়েছে: ৫ জানুয়ারি ২০২০", "time": SECOND}
     roster = in_bengali(course, extended, {})
-    rows = course.grade("2.zip", moodle(Mita_1=TEN, Omar_2=SIX), *roster, *due)
+    course.grade("2.zip", moodle(Mita_1=TEN, Omar_2=SIX), *roster, *due)
+    rows = course.answer("is submitted")
     assert list(rows.values()) == [("10", "undated"), ("6", "ok")]
     course.add(LateRule(NAME, 20))
     assert (uploaded(course), course.asked()) == (["", "60.00"], ["late"])

@@ -7,12 +7,13 @@ from datetime import datetime
 
 import pytest
 from grading.classroom import FILE, NAME, WAVE, Q, Work, folder, linux, table
-from grading.term import NINE, NINE_3, SIX, TEN, TEN_3, THIRD, moodle, words, worksheet
+from grading.term import NINE, NINE_3, SIX, TEN, TEN_3, THIRD, marked_once, moodle, words, worksheet
 
 from rlcourse.cli import main
 from rlcourse.commands.grade import batch
 from rlcourse.commands.grade.assignment import Question, course_assignments
 from rlcourse.commands.grade.copies.evidence import find_copies
+from rlcourse.commands.grade.intake.recognise import recognise
 from rlcourse.commands.grade.results import views
 from rlcourse.commands.grade.results.deciding import history
 from rlcourse.commands.grade.results.decisions import LateRule
@@ -311,12 +312,36 @@ def test_a_mark_does_not_pass_to_the_other_notebook(course):
     assert course.answer("Take the check's")["mita 2"] == ("10", "ok")
 
 
-def test_a_class_of_two_is_not_given_one_mark(course):
-    assert course.grade("all", {"a/mita.ipynb": SIX, "a/omar.ipynb": TEN}) == {
-        "a 2": ("", "question")
-    }
-    course.answer("several students")
-    assert course.grade("all/a") == {"mita 2": ("6", "ok"), "omar 2": ("10", "ok")}
+@pytest.mark.parametrize("beside", [{}, {"omar/a.ipynb": TEN}])
+def test_a_students_three_tries_are_not_three_students(beside, course):
+    files = {f"mita/try {n}.ipynb": work for n, work in enumerate([SIX, NINE, TEN], 1)}
+    others = {"omar 2": ("10", "ok")} if beside else {}
+    assert course.grade("2", files | beside) == {"mita 2": ("", "question")} | others
+    assert course.answer("try 2") == {"mita 2": ("9", "ok")} | others
+
+
+@pytest.mark.parametrize("size", [2, 21])
+@pytest.mark.parametrize("has_roster", [False, True])
+@pytest.mark.parametrize("answer_first", [False, True])
+def test_a_sections_folder_leaves_no_false_student(
+    size, has_roster, answer_first, course, monkeypatch
+):
+    monkeypatch.setattr(batch, "mark", lambda *_: marked_once(recognise(bytes(TEN))))
+    students = [f"s{n}" for n in range(size)]
+    files = {f"section a/{name}.ipynb": signed(TEN, name) for name in students}
+    roster = course.roster("name,id\n" + "".join(f"Student {s},{s}\n" for s in students))
+    rows = course.grade("all", files, *(roster if has_roster else ()))
+    assert not any(score for score, _ in rows.values())
+    assert [question.suggested for question in course.term().questions] == [None]
+    if answer_first:
+        course.answer("several students")
+    course.grade("all/section a")
+    if not answer_first:
+        course.answer("several students")
+    assert course.grade("all") == {f"{name} 2": ("10", "ok") for name in students}
+    assert (course.totals(), course.asked()) == (dict.fromkeys(students, "10"), [])
+    assert {person.student for person in course.term().people.everyone} == set(students)
+    assert {path.name for path in (course.out / "feedback").iterdir()} == set(students)
 
 
 @pytest.mark.parametrize(
@@ -324,7 +349,7 @@ def test_a_class_of_two_is_not_given_one_mark(course):
 )
 def test_a_students_numbered_tries_are_not_given_to_roll_numbers(name, asked, course):
     files = {f"{name}/{n}.ipynb": work for n, work in enumerate([SIX, NINE, TEN], 1)}
-    rows = course.grade("2", files, *course.roster("name,id\nMita,1\nOmar,2\nZed Khan,3\n"))
+    rows = course.grade("2.zip", files, *course.roster("name,id\nMita,1\nOmar,2\nZed Khan,3\n"))
     assert (rows["1 2"][0], course.asked()) == ("" if asked else "6", ["whose"] * asked)
     assert not asked or course.decide("--suggested")["1 2"][0] == ""
 

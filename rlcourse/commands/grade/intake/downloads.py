@@ -39,6 +39,7 @@ class Version:
     language: str
     original: str = ""
     """The digest under which the ledger keeps the file itself, with its outputs, or ""."""
+    typed_id: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,17 @@ class Submission:
         )
 
     @property
+    def is_overfull(self) -> bool:
+        """Whether it has more notebooks than one student may hand in, so that none was read."""
+        return any(note.key == "too_large.versions" for note in self.notes)
+
+    @property
+    def may_be_a_class(self) -> bool:
+        """Whether it is a folder of several notebooks, and no LMS says that they are one's."""
+        is_plain = self.sender.system in ("", "unnamed")
+        return is_plain and (len(self.versions) > 1 or self.is_overfull)
+
+    @property
     def described(self) -> str:
         """Its files, with the sender's name if theirs do not have it."""
         paths = [version.path for version in self.versions] or [note.about for note in self.notes]
@@ -114,7 +126,7 @@ def digest(value: object) -> str:
 def version_of(path: str, notebook: Notebook) -> Version:
     data = [notebook.data] if notebook.data else []  # stored digests were made without it
     whole = digest([notebook.assignment, notebook.language, notebook.cells, notebook.files, *data])
-    return Version(path, whole, digest(notebook.code), notebook.language)
+    return Version(path, whole, digest(notebook.code), notebook.language, "", notebook.typed_id)
 
 
 def downloads(

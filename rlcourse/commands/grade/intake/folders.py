@@ -1,13 +1,13 @@
-"""Tell whose a file is where no learning system named it: by its folder, or by its own name."""
+"""Tell whose a file is where no learning system named it: each entry of the path is one sender."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from rlcourse.commands.grade.intake.files import ARCHIVE, File
-from rlcourse.commands.grade.intake.recognise import Assignments, is_untouched
-from rlcourse.commands.grade.intake.senders import CLASS_WORD, Sender, Sent
+from rlcourse.commands.grade.intake.recognise import Assignments
+from rlcourse.commands.grade.intake.senders import Sender, Sent
 
 _NOT_WORK = ("no_notebook.other", "no_notebook.empty")
 _COURSE_FOLDERS = ("exercises", "notebooks", "my-course")
@@ -22,13 +22,13 @@ class Folders:
         self.above, self.assignments = above, assignments
         self.ours = "|".join(map(re.escape, assignments))
 
-    def owners(self, files: list[File]) -> Iterator[Sent]:
-        level = self._first_level(files) if files else 0
-        for name, at, group in self._students(files, level):
-            for file in group:
-                own = file.parts[at + 1 :] or file.parts[-1:]
-                if file.parts[-1] or (at and len(file.parts) > at + 1):
-                    yield Sent(file, name, at, own)
+    def owners(self, files: list[File]) -> list[Sent]:
+        """Each file with its sender. A path with only the course's own names is one student's."""
+        sent = list(self._owners_at(files, 1))
+        is_ours = all(map(self.is_ours, _work_names(files, 1)))
+        if is_ours and not _repeats_assignment(files, 1) and all(one.level < 2 for one in sent):
+            return list(self._owners_at(files, 0))
+        return sent
 
     def is_ours(self, name: str) -> bool:
         """Is this a name that the course gave, which says nothing of the student?"""
@@ -38,44 +38,22 @@ class Folders:
         )
         return bool(re.fullmatch(pattern, name, re.IGNORECASE))
 
-    def _first_level(self, files: list[File]) -> int:
-        """The first part of a path that may name the student. At 0, all is one student's."""
-        work = [f.parts for f in files if f.notebook or f.note.key not in _NOT_WORK]
-        work = work or [file.parts for file in files]
-        level = 1
-        while len(_names(work, level) | _names([f.parts[:-1] for f in files], level)) == 1:
-            level += 1
-        zipped = level > 1 and any(map(ARCHIVE.search, work[0][:level]))
-        if zipped and sum(not self.is_ours(name) for name in _names(work, level)) > 1:
-            return level  # a class was zipped together with the folders around it
-        return 0 if all(map(self.is_ours, _names(work, 1))) else 1
-
-    def _students(self, files: list[File], level: int) -> Iterator[tuple[Sender, int, list[File]]]:
-        """Each part at this level is a student, unless it holds a class's worth of notebooks."""
+    def _owners_at(self, files: list[File], level: int) -> Iterator[Sent]:
+        """Each entry at this level is a sender, unless it only wraps several senders' work."""
         groups = defaultdict(list)
         for file in files:
             groups[file.parts[min(level, len(file.parts) - 1)]].append(file)
-        crowds = {name: self._crowd(group) for name, group in groups.items()}
-        lone = sum(0 < crowd < 3 for crowd in crowds.values())
-        among_students = lone >= 3 and lone > len(groups) / 2
-        names = self._senders(groups, level)
+        senders = self._senders(groups, level)
+        wrappers = {*self.assignments, *(_packaging(files) if level == 1 else ())} if level else ()
         for name, group in groups.items():
-            numbered = not lone - (crowds[name] == 2) and _are_numbered(group, level + 1)
-            enough = 2 if numbered or CLASS_WORD.search(name) else 6 if lone else 3
-            is_course = _names([file.parts for file in group], level + 1) & set(_COURSE_FOLDERS)
-            if crowds[name] >= enough and not among_students and not is_course:
-                yield from self._students(group, level + 1)
-            else:
-                yield names[name], min(level, len(group[0].parts) - 1), group
-
-    def _crowd(self, files: list[File]) -> int:
-        """The most notebooks that have been written in, for any one assignment."""
-        counts = Counter(
-            file.assignment
-            for file in files
-            if file.notebook and not is_untouched(file.notebook, self.assignments[file.assignment])
-        )
-        return max(counts.values(), default=0)
+            named = sum(not self.is_ours(inner) for inner in _work_names(group, level + 1))
+            if name in wrappers and (named > 1 or _repeats_assignment(group, level + 1)):
+                yield from self._owners_at(group, level + 1)
+                continue
+            at = min(level, len(group[0].parts) - 1)
+            for file in group:
+                if file.parts[-1] or (at and len(file.parts) > at + 1):
+                    yield Sent(file, senders[name], at, file.parts[at + 1 :] or file.parts[-1:])
 
     def _senders(self, groups: dict[str, list[File]], level: int) -> dict[str, Sender]:
         """The student that each part names, without the words that all of them have."""
@@ -104,9 +82,22 @@ class Folders:
         return re.sub(rf"(?i)^{ours}[- _]+|[- _]+{ours}$", "", name) or name
 
 
-def _names(paths: list[tuple[str, ...]], level: int) -> set[str]:
-    return {parts[level] for parts in paths if len(parts) > level and parts[level]}
+def _work_names(files: list[File], level: int) -> set[str]:
+    """The entries at this level that hold work, or all of them if none does."""
+    work = [file for file in files if file.notebook or file.note.key not in _NOT_WORK] or files
+    return {file.parts[level] for file in work if len(file.parts) > level} - {""}
 
 
-def _are_numbered(files: list[File], level: int) -> bool:
-    return any(map(_DRIVE_COPY.search, _names([file.parts for file in files], level)))
+def _repeats_assignment(files: list[File], level: int) -> bool:
+    """Do two entries at this level hold a notebook of the same assignment?"""
+    found = {(f.parts[level], f.assignment) for f in files if f.notebook and len(f.parts) > level}
+    assignments = [assignment for name, assignment in found if name not in _COURSE_FOLDERS]
+    return len(assignments) > len(set(assignments))
+
+
+def _packaging(files: list[File]) -> set[str]:
+    """The path's only folder, if zipping, unzipping or Google Drive put it there."""
+    names, given = _work_names(files, 1), {file.parts[0] for file in files}
+    is_drives = len({_DRIVE_COPY.sub("", name) for name in _work_names(files, 2)}) == 1
+    is_packaging = any(map(ARCHIVE.search, given)) or names == given or is_drives
+    return names if len(names) == 1 and is_packaging else set()

@@ -101,10 +101,6 @@ def assignment_hinted(name: str, data: bytes, assignments: Assignments) -> str:
     return _most(assignments, checked) or next((a for a in assignments if a in name), "")
 
 
-def is_untouched(notebook: Notebook, assignment: Assignment) -> bool:
-    return notebook.cells == cells_of(assignment.handout(notebook.language))
-
-
 def set_up(assignment: str, language: str) -> str:
     """The code of the cell that one of the course's exercise notebooks starts with."""
     cells = cells_of(course_assignments()[assignment].handout(language))

@@ -4,7 +4,7 @@ import csv
 import re
 import unicodedata
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
 from rlcourse.commands.grade.intake.table import Line, Lines, read_table
@@ -59,15 +59,6 @@ class Roster:
     def lms(self) -> str:
         """The learning system whose numbers its members have."""
         return self.system.removesuffix(" groups")
-
-    @cached_property
-    def states(self) -> set[str]:
-        """The first part of each status in a worksheet, for those who have a time of handing in."""
-        return {
-            self.cell(member, "status").partition(" - ")[0]
-            for member in self.members
-            if re.search(r"\d", self.cell(member, "last modified submission"))
-        }
 
     def cell(self, member: Member, title: str) -> str:
         return member.cells[self.titles.index(title)].strip() if title in self.titles else ""

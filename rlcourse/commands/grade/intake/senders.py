@@ -28,9 +28,6 @@ _BRIGHTSPACE = re.compile(
 )
 _TEAMS = re.compile(r"Submitted files(\.zip)?$", re.IGNORECASE)
 _VERSION = re.compile(r"Version (\d+)$")
-CLASS_WORD = re.compile(
-    r"(?<![a-z])(hw|homework|assignment|week|lab|class|section|submissions?|roll)(?![a-z])", re.I
-)
 
 
 @dataclass(frozen=True)
@@ -180,7 +177,7 @@ def _canvas(files: list[File]) -> Iterator[Sent]:
 
 def _is_class(sender: Sender, uploads: list[str], alone: bool) -> bool:
     """Are these uploads, for one assignment, likelier to be a class's than one student's?"""
-    if len(uploads) == 1 or len(uploads) > 3 or CLASS_WORD.search(sender.name):
+    if len(uploads) == 1 or len(uploads) > 3:
         return len(uploads) > 1
     stems = [PurePath(name).stem for name in uploads]
     copies = commonprefix(stems) in stems  # work.ipynb and work-1.ipynb

@@ -29,7 +29,7 @@ class Line:
     """The time of handing in as it is written, or "" if there is none."""
     is_draft: bool
     is_unclear: bool
-    """Whether it may be a draft: its state is in another language, and not the whole class's."""
+    """Whether it may be a draft: its state is in another language."""
 
     @property
     def state(self) -> str:
@@ -66,7 +66,7 @@ def line_of(worksheet: Roster, member: Member) -> Line:
     stamp = worksheet.cell(member, "last modified submission")
     stamp, status = stamp if re.search(r"\d", stamp) else "", worksheet.cell(member, "status")
     is_unclear = bool(status and stamp) and not status.startswith(_STATES)
-    return Line(status, stamp, status.startswith("Draft"), is_unclear and len(worksheet.states) > 1)
+    return Line(status, stamp, status.startswith("Draft"), is_unclear)
 
 
 def groups_of(worksheet: Roster, member: Member) -> list[str]:

@@ -82,7 +82,7 @@ class Markings:
         return score, not _is_script(version), len(marking.marked.errors)
 
     def _differing(self, ranked: list[Version]) -> list[Version]:
-        """Those to choose between, or none if all have the same answers and marks.
+        """Those to choose between, or none if all have the same answers, marks and typed id.
 
         A .py file that scores no more than the notebook is taken to be a part of it.
         """
@@ -90,7 +90,8 @@ class Markings:
         answers = {
             tuple((mark.status, mark.code) for mark in self._of(one).marked.marks) for one in rivals
         }
-        return rivals if len(answers) > 1 else []
+        typed_ids = {one.typed_id for one in rivals} - {""}
+        return rivals if len(answers) > 1 or len(typed_ids) > 1 else []
 
     def _of(self, version: Version) -> Marking:
         return self._runs[version.notebook][-1][1]

@@ -13,7 +13,7 @@ from rlcourse.commands.grade.results.decisions import Alias, NewPerson, Owner, l
 from rlcourse.commands.grade.results.ledger import Ledger
 from rlcourse.commands.grade.results.names import as_key, spellings
 from rlcourse.commands.grade.results.people import People, Person
-from rlcourse.commands.grade.results.questions import OpenQuestion, option
+from rlcourse.commands.grade.results.questions import OpenQuestion, option, several_students
 
 MAX_CANDIDATES = 8
 LONG_ID = 5
@@ -59,6 +59,8 @@ class Owners:
             self._follow_decision(arrival)
         people.name_everyone()
         self._ask(downloads)
+        waiting = (absent for _, absent in self.unknown.values())
+        people.drop_unlisted(but=set(chain(*self.of.values(), *waiting)))
 
     def _receive(self, download: list[Arrival]) -> None:
         """Settle what is certain. Newcomers are indexed last, so that they match no classmate."""
@@ -165,7 +167,7 @@ class Owners:
         submission, sender = arrival.submission, arrival.submission.sender
         if sender.is_anonymous:
             return "" if arrival in self._renamed else sender.name
-        if self.people.has_roster or submission.is_loose:
+        if self.people.has_roster or submission.is_loose or submission.is_overfull:
             return ""
         return typed_id if _is_unnamed(sender) else sender.name
 
@@ -305,6 +307,8 @@ def _whose(
         options.append(option(person.described, Owner(key, (person.key,)), *remembered))
     new = option(f"A new student, {sender.name}", NewPerson(key, sender.name))
     nobody = option("Nobody's: leave it out", Owner(key, ()))
+    if submission.may_be_a_class:
+        nobody = several_students(key)
     options += [nobody, new] if submission.is_loose else [new, nobody]
 
     evidence = [f"It is in {submission.place}.", *(note.text("en") for note in submission.notes)]
@@ -313,6 +317,7 @@ def _whose(
     if sender.system == "moodle":
         evidence.append("This assignment's worksheet would settle it: give it as the class list.")
     is_nameless = _is_unnamed(sender) or sender.system == "moodle"
+    is_nameless |= submission.may_be_a_class and not candidates
     has_suggestion = is_likely or (not is_nameless and (len(absent) == 1 or not candidates))
     text = f"Whose is {submission.described}?"
     return OpenQuestion(

@@ -110,6 +110,10 @@ class People:
             if person and into:
                 _merge(person, into)
 
+    def drop_unlisted(self, but: set[Person]) -> None:
+        """Take out of `everyone` those whom no roster has, other than these."""
+        self._all = [person for person in self._all if person.listed or person in but]
+
     def name_everyone(self) -> None:
         """Give each person a unique `student` and `folder`. A later namesake's has a number."""
         for key, rename in self._renames.items():

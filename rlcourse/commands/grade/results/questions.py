@@ -8,7 +8,7 @@ from itertools import count, product
 from string import ascii_lowercase
 
 from rlcourse.commands.grade.intake.downloads import digest
-from rlcourse.commands.grade.results.decisions import Decision, YesNo
+from rlcourse.commands.grade.results.decisions import Decision, Owner, YesNo
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,12 @@ class OpenQuestion:
 
 def option(text: str, *decisions: Decision) -> Option:
     return Option(text, decisions)
+
+
+def several_students(submission: str) -> Option:
+    """The answer that withdraws a folder which was taken for one student's."""
+    text = "They are several students': leave them out. Then grade their folder as its own path"
+    return option(text, Owner(submission, ()))
 
 
 def yes_or_no(key: str, yes: str, no: str, suggest: bool = True) -> tuple[Option, ...]:

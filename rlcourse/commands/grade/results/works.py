@@ -14,17 +14,15 @@ from rlcourse.commands.grade.marks import NotebookMarks
 from rlcourse.commands.grade.notes import Note
 from rlcourse.commands.grade.results.arrivals import Arrival
 from rlcourse.commands.grade.results.attempts import Markings, Outcome
-from rlcourse.commands.grade.results.decisions import (
-    Counts,
-    NewPerson,
-    Owner,
-    YesNo,
-    in_force,
-    latest,
-)
+from rlcourse.commands.grade.results.decisions import Counts, NewPerson, YesNo, in_force, latest
 from rlcourse.commands.grade.results.ledger import Ledger
 from rlcourse.commands.grade.results.people import Person
-from rlcourse.commands.grade.results.questions import OpenQuestion, option, yes_or_no
+from rlcourse.commands.grade.results.questions import (
+    OpenQuestion,
+    option,
+    several_students,
+    yes_or_no,
+)
 
 MINUTE = timedelta(minutes=1)
 
@@ -308,13 +306,12 @@ def _which_notebook(person: Person, work: Work) -> OpenQuestion | None:
         option(f"{one.path} ({'no score' if score is None else f'scores {score:g}'})", one)
         for one, score in work.outcome.rivals.items()
     ]
-    evidence = [f"They came together, in {submission.place}."]
-    if not submission.sender.system:
-        options.append(option("None: they are several students'", Owner(submission.key, ())))
-        evidence.append("If they are several students', say so, and grade their folder by itself.")
+    if submission.may_be_a_class:
+        options.append(several_students(submission.key))
+    has_suggestion = bool(person.listed) or not submission.may_be_a_class
     text = f"Which of {person.student}'s notebooks counts for {assignment}?"
-    about = tuple(evidence), submission.key, assignment
-    return OpenQuestion("which", text, tuple(options), True, *about)
+    about = (f"They came together, in {submission.place}.",), submission.key, assignment
+    return OpenQuestion("which", text, tuple(options), has_suggestion, *about)
 
 
 def _what_status_means(state: str) -> OpenQuestion:

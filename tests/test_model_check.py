@@ -97,8 +97,9 @@ def test_a_right_but_exponential_recursion_is_told_that_it_is_too_slow():
         return sum(max(x, worth(offers, days - 1)) for x in offers) / len(offers) if days else 0
 
     def loops(offers, days):
-        while True:
+        while not days:
             pass
+        return loops(offers, days - 1)
 
     exercise = bank.find("bicycle_worth")
     cases = exercise.fixed_cases[:4] + exercise.fixed_cases[-1:]

@@ -2,6 +2,7 @@
 
 import io
 import traceback
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from copy import deepcopy
@@ -85,7 +86,10 @@ def _call(exercise: Exercise, answer: Callable[..., Any], case: Case, seconds: f
             value = watch.run(answer, given)
             if isinstance(value, Iterator):  # a generator's code has yet to run
                 value = watch.run(list, [islice(value, MAX_ITEMS + 1)])
-    except (Exception, SystemExit, OutOfTime) as error:
+    except OutOfTime as error:  # the line where it happened to be says nothing
+        recursive = _busy_recursion(error, watch)
+        return Attempt(problem="endless", detail=recursive, printed=printed.getvalue())
+    except (Exception, SystemExit) as error:
         return _failed(exercise, error, printed.getvalue())
     if watch.expired:
         return Attempt(problem="endless")
@@ -127,6 +131,13 @@ def _packed_world(value: Any) -> list[Any]:
     return []
 
 
+def _busy_recursion(error: OutOfTime, watch: Watch) -> str:
+    """The name of a function that was running inside itself, after very many calls, or ""."""
+    running = Counter(frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__))
+    names = [code.co_name for code, depth in running.items() if depth > 1]
+    return next((name for name in names if name.isidentifier() and watch.called[name] > 1000), "")
+
+
 def _failed(exercise: Exercise, error: BaseException, printed: str) -> Attempt:
     """Describe an exception by the last of the learner's own lines that it passed through."""
     frames = [f for f in traceback.extract_tb(error.__traceback__) if is_learners(f.filename)]
@@ -134,9 +145,6 @@ def _failed(exercise: Exercise, error: BaseException, printed: str) -> Attempt:
         is_helper = len(frames) > 1 and frames[-1].name != exercise.id  # and not just decorated
         return Attempt(problem="unwritten" if is_helper else "blank", detail=frames[-1].name)
     named = [frame.name for frame in frames if not frame.name.startswith("<")]
-    if isinstance(error, OutOfTime):  # the line where it happened to be says nothing
-        recursive = next((name for name in named if named.count(name) > 1), "")
-        return Attempt(problem="endless", detail=recursive, printed=printed)
     return Attempt(
         problem="error",
         detail=f"{type(error).__name__}: {error}"[:MAX_PRINTED],

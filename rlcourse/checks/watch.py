@@ -9,6 +9,7 @@ import os
 import sys
 import sysconfig
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -75,7 +76,7 @@ class Watch:
         self.deadline = Watch.clock() + seconds
         self.earliest = time.monotonic() + seconds  # which is quicker to read than the clock
         self.borrowed = ""
-        self.called: set[str] = set()
+        self.called: Counter[str] = Counter()
         self.lines = 0
         self.running = False
         self.expired = False
@@ -93,7 +94,7 @@ class Watch:
     def on_call(self, frame: FrameType, event: str, argument: object) -> Any:
         code, caller = frame.f_code, frame.f_back
         if is_learners(code.co_filename) or (self.bank_too and code.co_filename.startswith(_BANK)):
-            self.called.add(code.co_name)
+            self.called[code.co_name] += 1
             if time.monotonic() > self.earliest:
                 self.check_time()
             return self.on_line if self.every_line else None

@@ -161,7 +161,7 @@ def test_progress_shows_the_marks_that_the_grader_gives(tmp_path):
     script = """
 import json, sys
 from IPython.core.interactiveshell import InteractiveShell
-import rlcourse.checks
+import rlcourse.notebook.record
 shell = InteractiveShell.instance()
 shell.showtraceback = lambda *a, **k: None
 for cells in json.load(sys.stdin):

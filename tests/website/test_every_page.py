@@ -41,7 +41,9 @@ def test_a_lesson_prints_what_it_prints_on_a_computer(student, name, language):
         last = student.add_below(page.locator(".cell:has([name=add])").last, "print(6 * 7)")
         student.press(last, "run")
         expect(last.locator(".outputs")).to_have_text("42")
-    assert not page.locator(".message.error").all_inner_texts()
+    errors = page.locator(".message.error").all_inner_texts()
+    meant = [output for cell in code for output in cell.outputs if output.output_type == "error"]
+    assert [text.splitlines()[-1] for text in errors] == [f"{e.ename}: {e.evalue}" for e in meant]
     for cell in code:
         varies = {"nbval-ignore-output", "needs-computer"} & set(cell.metadata.get("tags", []))
         if printed(cell) and not varies:

@@ -4,7 +4,8 @@ import json
 import re
 from base64 import b64decode
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 from rlcourse.commands.cell_keys import fingerprint, is_answer
@@ -130,15 +131,16 @@ class Site:
             "name": name,
             "language": language,
             "top": "../" * address.count("/") or "./",
-            "words": words,
+            "words": {key: text for key, text in words.items() if key in _names_in_scripts()},
             "packs": self.packs,
             "python": self.python,
             **data,
         }
         others = {x: LANGUAGE_NAMES[x] for x in LANGUAGES if x != language}
         render = partial(TEMPLATES.get_template(template).render, site=self, others=others)
-        about["edition"] = digest(render(about=about, **about, **blanks).encode())
-        html = render(about=about, **about, **blanks)
+        blanks["words"] = words
+        about["edition"] = digest(render(about=about, **about | blanks).encode())
+        html = render(about=about, **about | blanks)
         write(self.shared.site / address, html.encode())
 
 
@@ -174,3 +176,10 @@ def _reading_order(page: Page) -> tuple[bool, str, bool]:
 
 def _title(page: Page) -> str:
     return next(filter(None, (cell["rendered"]["heading"] for cell in page.cells)), page.name)
+
+
+@cache
+def _names_in_scripts() -> set[str]:
+    """Every word of the scripts' code. A page need not carry a message that they never name."""
+    scripts = Path(__file__).with_name("scripts").glob("*.js")
+    return {name for path in scripts for name in re.findall(r"\w+", path.read_text("utf-8"))}

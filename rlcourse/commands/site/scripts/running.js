@@ -96,7 +96,8 @@ function causeAbove(ran, host) {
   const above = ran.slice(0, place < 0 ? -1 : place);
   const error = ran.slice(above.length).find((one) => one.error)?.error;
   if (!error || error.is_syntax) return undefined;
-  return above.find((one) => one.error && !one.cell.answer)?.cell;
+  const isMeant = ({ answer, data }) => answer || data.metadata.tags?.includes("raises-exception");
+  return above.find((one) => one.error && !isMeant(one.cell))?.cell;
 }
 
 // For a widget that needs only the page's first cell. What the other cells have made is kept.

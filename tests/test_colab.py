@@ -36,7 +36,7 @@ def test_the_notebooks_run_on_colabs_versions(tmp_path):
 
     kept = ["pyproject.toml", "README.md", "welcome.ipynb", "rlcourse/**/*"]
     with zipfile.ZipFile(tmp_path / "rlcourse.zip", "w") as archive:  # laid out as GitHub's are
-        for pattern in [*kept, "notebooks/*/*", "exercises/*/*"]:
+        for pattern in [*kept, "notebooks/*/*", "exercises/**/*"]:
             for path in filter(Path.is_file, ROOT.glob(pattern)):
                 archive.write(path, Path("rlcourse-main", path.relative_to(ROOT)))
     cell = re.search("(?m)^%pip .*", (ROOT / "docs/install.md").read_text(encoding="utf-8"))[0]

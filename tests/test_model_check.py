@@ -1,6 +1,7 @@
 """A model is judged by its behaviour, which crosses from a student's process as plain data."""
 
 import json
+import time
 from dataclasses import replace
 
 import pytest
@@ -109,3 +110,13 @@ def test_a_right_but_exponential_recursion_is_told_that_it_is_too_slow():
     )
     assert "too slow" in slow and "worth calls itself" in slow and "stopping test" not in slow
     assert "stopping test" in endless and "calls itself" not in endless
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_loop_is_stopped_when_its_time_runs_out_as_a_generator_is_closed():
+    def loops(offers, days):
+        for _ in range(3):
+            any(time.sleep(0.1) is None for _ in offers)
+
+    exercise = bank.find("bicycle_worth")
+    assert attempt(exercise, loops, exercise.fixed_cases, seconds=0.05)[0].problem == "endless"

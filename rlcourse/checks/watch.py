@@ -95,7 +95,8 @@ class Watch:
         code, caller = frame.f_code, frame.f_back
         if is_learners(code.co_filename) or (self.bank_too and code.co_filename.startswith(_BANK)):
             self.called[code.co_name] += 1
-            if time.monotonic() > self.earliest:
+            # Closing a generator is a call too, but Python would swallow what is raised there.
+            if time.monotonic() > self.earliest and not code.co_flags & inspect.CO_GENERATOR:
                 self.check_time()
             return self.on_line if self.every_line else None
         if caller and (is_learners(caller.f_code.co_filename) or caller.f_code is _RUN):

@@ -45,7 +45,8 @@ def test_the_wheel_has_lessons_and_exercises_and_no_solutions(wheel):
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
         marked = [name for name in names if b"BEGIN SOLUTION" in archive.read(name)]
-    assert marked == ["rlcourse/commands/homework/samples.py"]  # what `new` writes into a master
+    # The sample that `new` writes into a master, and the desk's advice on marking a model answer.
+    assert sorted(marked) == ["rlcourse/messages/desk.toml", "rlcourse/messages/homework.toml"]
     for path in [*ROOT.glob("notebooks/*/*.ipynb"), *ROOT.glob("exercises/*/*.ipynb")]:
         assert f"rlcourse_notebooks/{path.relative_to(ROOT).as_posix()}" in names
 

@@ -48,7 +48,7 @@ def test_every_link_leads_to_a_file_of_the_site(site):
     for path in site.rglob("*.html"):
         for tag in soup(path).select("[href], [src]"):
             link = urlsplit(tag.get("href") or tag.get("src") or "")
-            if (link.scheme and tag.name == "a") or not link.path:
+            if (link.scheme and tag.name == "a") or link.scheme == "data" or not link.path:
                 continue
             target = (path.parent / unquote(link.path)).resolve()
             if link.scheme or not (target.exists() and target.is_relative_to(site)):

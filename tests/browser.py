@@ -11,13 +11,14 @@ from pathlib import Path
 from uuid import uuid4
 
 import nbformat
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from rlcourse.explorers import paintings
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
 PATIENCE = 90  # seconds
+expect.set_options(timeout=PATIENCE * 1000)  # for the whole process, so set it nowhere else
 SERVER = {
     "ServerApp": {"open_browser": False, "allow_root": True, "ip": "127.0.0.1", "port": 0},
     "LabApp": {

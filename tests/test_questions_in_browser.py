@@ -1,14 +1,11 @@
 """Predictions and drills in a real JupyterLab, by the reader's own clicks and keys."""
 
 import pytest
-from browser import PATIENCE
 from playwright.sync_api import expect
 from test_predictions import CHOICE, NUMBER
 
 from rlcourse.bank import drills
 from rlcourse.checks.drill import num
-
-expect.set_options(timeout=PATIENCE * 1000)
 
 
 def ask(notebook, code, language="en"):

@@ -14,7 +14,6 @@ from rlcourse.checks.drill import num
 from rlcourse.commands import hand_out
 from rlcourse.revision.folder import Journal
 
-expect.set_options(timeout=browser.PATIENCE * 1000)
 ASKED = "02-bellman-update/far-corner"
 CELLS = [
     'import rlcourse as rl\nrl.set_language("en")',

@@ -17,9 +17,7 @@ from playwright.sync_api import expect
 def context(chromium):
     with chromium.new_context(viewport={"width": 1366, "height": 768}) as opened:
         opened.set_default_timeout(browser.PATIENCE * 1000)
-        expect.set_options(timeout=browser.PATIENCE * 1000)
         yield opened
-        expect.set_options(timeout=None)
 
 
 def settled(page):

@@ -18,8 +18,6 @@ NAMES = [
 LESSON, EXERCISES = "notebooks/02-bellman-update", "exercises/02-bellman-update"
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 
-expect.set_options(timeout=PATIENCE * 1000)
-
 
 def path_of(name, language):
     return ROOT / (name.replace("/", f"/{language}/") + ".ipynb")

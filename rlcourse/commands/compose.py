@@ -26,6 +26,7 @@ from rlcourse.commands.questions import prediction_cells, require_answers, requi
 from rlcourse.commands.slides import sections
 from rlcourse.commands.solution_regions import without_regions
 from rlcourse.messages import COMPLETE_LANGUAGES, LANGUAGES, fault, read_text, say, speaking
+from rlcourse.notebook.handout import STUDENT_ID
 
 FORMAT = 1
 
@@ -61,7 +62,18 @@ def compose(source: Path, language: str) -> NotebookNode:
         with speaking(language):
             cells.append(new_markdown_cell(say("notebook.handing_in")))
         cells.append(new_code_cell(f'rl.progress("{source.stem}", globals())'))
-    return notebook_of(cells, name=source.stem, language=language)
+    notebook = notebook_of(cells, name=source.stem, language=language)
+    if not is_lesson:
+        _add_id_cell(notebook, language)
+    return notebook
+
+
+def _add_id_cell(sheet: NotebookNode, language: str) -> None:
+    """Put a cell for the student's id under the set-up. The other cells keep their ids."""
+    with speaking(language):
+        cell = new_code_cell(f'{say("homework.your_id_alone")}\n{STUDENT_ID} = ""', id=STUDENT_ID)
+    set_up = [one.cell_type for one in sheet.cells].index("code")
+    sheet.cells.insert(set_up + 1, cell)
 
 
 def linked_in(language: str, prose: str) -> str:

@@ -211,6 +211,11 @@ def test_a_handout_with_no_drill_has_a_place_for_an_id_which_may_stay_empty(tmp_
         assert ([mark.status for mark in result.marks], result.notes) == (["passed", "blank"], [])
 
 
+def test_a_handout_asks_for_the_id_once_even_if_its_master_began_as_a_sheet(tmp_path):
+    work = assigned(master(tmp_path, Work().source("student_id"), *EXAMPLES))
+    assert sum('student_id = ""' in "".join(cell["source"]) for cell in work.cells) == 1
+
+
 def test_an_id_gives_its_own_numbers_however_it_is_typed(tmp_path):
     homework = opened(assigned(master(tmp_path, *EXAMPLES)))["homework"]
 

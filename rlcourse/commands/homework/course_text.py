@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from rlcourse import bank
 from rlcourse.messages import entry
+from rlcourse.notebook.handout import STUDENT_ID
 from rlcourse.paths import ROOT
 
 SET_UP = 'import numpy as np\n\nimport rlcourse as rl\n\nrl.set_language("{language}")'
@@ -39,6 +40,11 @@ def pieces_of(document: Any) -> list[Piece]:
 def in_each(key: str, languages: Sequence[str], between: str = "\n\n", **blanks: object) -> str:
     """The message with this key, once in each of these languages."""
     return between.join(entry(key)[code].format(**blanks) for code in languages)
+
+
+def asks_id(source: str) -> bool:
+    """Is this a sheet's cell for the student's id? In a handout it would erase the one above."""
+    return bool(re.fullmatch(rf'(#.*\n)*{STUDENT_ID} = ""\s*', source))
 
 
 def lesson_of(exercise_id: str) -> str:
@@ -84,7 +90,7 @@ def project(languages: Sequence[str]) -> list[Piece]:
 def _sheet_with(exercise_id: str, language: str) -> list[Piece]:
     """The cells of the course's exercise notebook that has this exercise."""
     path = ROOT / "exercises" / language / f"{lesson_of(exercise_id)}.ipynb"
-    return pieces_of(json.loads(path.read_bytes()))
+    return [cell for cell in pieces_of(json.loads(path.read_bytes())) if not asks_id(cell.source)]
 
 
 def _cut_at_headings(cells: list[Piece]) -> list[Piece]:

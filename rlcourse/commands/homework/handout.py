@@ -8,7 +8,14 @@ from typing import Any
 import rlcourse
 from rlcourse.checks.packing import pack
 from rlcourse.checks.plain_data import to_plain_data
-from rlcourse.commands.homework.course_text import SET_UP, Piece, exercise_text, in_each, stub_of
+from rlcourse.commands.homework.course_text import (
+    SET_UP,
+    Piece,
+    asks_id,
+    exercise_text,
+    in_each,
+    stub_of,
+)
 from rlcourse.commands.homework.master import Master
 from rlcourse.commands.homework.notebook_file import document_of
 from rlcourse.commands.solution_regions import defines, has_region, without_regions
@@ -67,7 +74,7 @@ def public_text(master: Master, place: int, stub: str = "") -> str:
     is_answer = (cell.role or {}).get("solution") and not has_region(cell.source)
     if _PRIVATE.match(cell.source) or is_answer or place in master.places.values():
         return ""
-    source = _without_regions(master, place, stub)
+    source = "" if asks_id(cell.source) else _without_regions(master, place, stub)
     if re.search(r"\brl\.ask\.\w+\(", source):
         cause = "It has a question that is not set. Make it a code cell that runs, or delete it."
         raise master.refusal(place, cause)

@@ -126,7 +126,7 @@ def test_a_project_shows_its_code_and_saved_outputs(tmp_path):
     path = master(tmp_path, "md:## Your model", 'rl.ask.written("model", points=5, code=True)')
     work = assigned(path).write("model", "print(6 * 7)")
     work.cells[work.index("model")]["outputs"] = [{"output_type": "stream", "text": "saved: 42"}]
-    handed_in, out = folder(tmp_path / "in", {"mita.ipynb": work}), tmp_path / "results"
+    handed_in, out = folder(tmp_path / "hw", {"mita.ipynb": work}), tmp_path / "results"
     assert main(["grade", str(handed_in), f"--master={path}", f"--out={out}"]) == 0
     tab = Tab(Folder(out, inbox := Inbox(out, [])), "mark")
     inbox.close()

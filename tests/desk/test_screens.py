@@ -32,11 +32,11 @@ def mark_all(tab):
         tab.key("f").key("enter")
 
 
-def bring(tab, files, masters=()):
+def bring(tab, files, masters=(), due=""):
     inbox = tab.folder.inbox
     for name, content in files.items():
         inbox.add(name, bytes(content), time.time(), name in masters)
-    tab.open("bring").tap("Grade", "#start")
+    tab.open("bring").tap("Grade", "#start", due=due)
     tab.progress = set()
     while inbox.is_grading:
         tab.progress.add(inbox.progress)
@@ -197,6 +197,15 @@ def test_the_worksheet_still_holds_when_a_forgotten_master_is_brought(tab, week,
     statuses = {row.student: row.status for row in careless.folder.term.rows}
     assert statuses == {row.student: row.status for row in tab.folder.term.rows}
     assert "late" in careless.row("Tanvir").status and "question" in careless.row("Tania").status
+
+
+@pytest.mark.parametrize("lists", [["worksheet.csv"], []])
+def test_the_deadline_still_holds_when_a_forgotten_master_is_brought(lists, week, tmp_path):
+    careless = Tab(Folder(tmp_path / "new", Inbox(tmp_path / "new", [])))
+    for names, due in (["week.zip", *lists], "2020-01-01T10:00"), (["week.zip", "hw.ipynb"], ""):
+        bring(careless, {name: (week / name).read_bytes() for name in names}, ["hw.ipynb"], due)
+    careless.folder.close()
+    assert str(careless.row("Tanvir").due) == "2020-01-01 10:00:00"
 
 
 def test_a_drop_with_no_work_is_explained_with_no_terminal_option(tab):

@@ -116,6 +116,7 @@ def test_an_old_download_does_not_bring_an_old_mark_back(first, late, key, cours
 
 def test_the_latest_attempt_counts_whatever_the_order_of_grading(course):
     course.grade("late.zip", {f"roymita_LATE_11_9009_{FILE}": TEN})
+    course.answer("Canvas named them")
     assert course.grade("first.zip", {f"roymita_11_9001_{FILE}": SIX})["roymita_11 2"][0] == "10"
 
 
@@ -184,7 +185,8 @@ def test_work_beside_a_blank_notebook_is_marked_or_flagged(course):
 def test_a_students_own_module_comes_with_their_notebook(course):
     work, module = Work().write(Q, "from mine import q_value"), TEN.source(Q).encode()
     files = {f"roymita_11_9001_{FILE}": work, "roymita_11_9002_mine-1.py": module}
-    assert course.grade("class.zip", files) == {"roymita_11 2": ("10", "ok")}
+    course.grade("class.zip", files)
+    assert course.answer() == {"roymita_11 2": ("10", "ok")}
 
 
 def test_a_mark_set_by_hand_counts_clears_its_flag_and_outlives_the_gradebook(course):

@@ -4,7 +4,7 @@ import pytest
 from grading.classroom import NAME, WAVE, linux, table
 from grading.term import NINE, NINE_3, SIX, TEN, THIRD, moodle, moodle_imports, words, worksheet
 
-from rlcourse.commands.grade.results.decisions import LateRule
+from rlcourse.commands.grade.results.decisions import LateRule, WorksheetFor
 
 pytestmark = linux
 FIRST, SECOND = "Thursday, 2 January 2020, 7:35 PM", "Saturday, 4 January 2020, 5:05 PM"
@@ -160,6 +160,67 @@ def test_a_corrected_surname_is_taken(course):
     assert [list(line.values())[:2] for line in table(course.out / "term.csv")] == [
         ["Arif Chowdhury_9", "Arif Chowdhury"]
     ]
+
+
+@pytest.mark.parametrize("was_given", [True, False])
+def test_an_old_worksheet_brings_back_no_spelling_and_no_grade(was_given, course):
+    old = course.roster(worksheet((9, "Arif Chowdury", "a@x.edu", {"time": FIRST})), "old.csv")
+    new = worksheet((9, "Arif Chowdhury", "a@x.edu", graded(85, time=FIRST)))
+    course.grade("2.zip", moodle(Arif_Chowdury_9=NINE), *(old if was_given else ()))
+    course.grade(None, None, *course.roster(new))
+    course.grade(None, None, *old)
+    assert list(table(course.out / "term.csv")[0].values())[1:] == [
+        *("Arif Chowdhury", "a@x.edu"),
+        *("8.5", "8.5"),
+    ]
+    assert uploaded(course) == ["85.00"]
+
+
+def test_an_old_export_from_canvas_brings_back_no_spelling_and_no_grade(course):
+    export = f"Student,ID,Section,{NAME} (7)\n{{}},11,A,{{}}\n".format
+    course.grade("2.zip", {"mita_11_9001_a.ipynb": SIX}, *course.roster(export("Mita", "")))
+    for name, grade in ("Mita", "6"), ("Mitaa", "8"):
+        course.grade(None, None, *course.roster(export(name, grade)))
+    course.grade("2.zip", None, *course.roster(export("Mita", "6")))
+    assert (course.row("mita_11").person.name, course.totals()) == ("Mitaa", {"mita_11": "8"})
+
+
+def test_another_sites_worksheet_renames_nobody(course):
+    course.grade("a.zip", moodle(Mita_1=TEN, Omar_2=NINE), *sheet(course))
+    other = worksheet((1, "Ria", "r@y.edu"), (2, "Sam", "s@y.edu"))
+    course.grade("b.zip", moodle(Ria_1=SIX), *course.roster(other))
+    assert (course.asked(), course.totals()["Ria_1"]) == (["worksheet"], "")
+    assert course.totals()["Mita_1"] == "10"
+    course.answer()
+    assert (uploaded(course), uploaded(course, "-2")) == (["100.00", "90.00", ""], ["60.00", ""])
+
+    changed = worksheet((1, "Ria", "r@y.edu", graded(100)), (2, "Sam", "s@y.edu"))
+    course.grade(None, None, *course.roster(changed))
+    totals = {"Mita_1": "10", "Omar_2": "9", "Zed_3": "0", "Ria_1": "10", "Sam_2": "0"}
+    assert (course.totals(), course.asked()) == (totals, [])
+
+
+def test_a_new_name_and_address_under_one_number_is_a_question(course):
+    course.grade("2.zip", moodle(Mita_1=TEN, Omar_2=NINE), *sheet(course))
+    people = (1, "Mita Das", "das@x.edu"), (2, "Omar", "Omar@x.edu"), (3, "Zed", "Zed@x.edu")
+    course.grade(None, None, *course.roster(worksheet(*people)))
+    assert (course.asked(), uploaded(course)) == (["worksheet"], ["", "", ""])
+    course.answer()
+    assert course.totals() == {"Mita Das_1": "10", "Omar_2": "9", "Zed_3": "0"}
+
+
+def test_a_worksheet_for_two_assignments_takes_ones_marks_and_keeps_moodles(course):
+    files = moodle(Mita_1=SIX, Omar_2=SIX)
+    files |= {path.replace("work", "third"): NINE_3 for path in files}
+    course.grade("both.zip", files, *sheet(course))
+    assert (course.asked(), course.upload()[0], course.upload(THIRD)[0]) == (["worksheet"], [], [])
+    course.answer(NAME)
+    course.grade(None, None, *sheet(course, Mita=graded(85), Omar=graded(60)))
+    assert (uploaded(course), course.totals()["Mita_1"]) == (["85.00", "60.00", ""], "17.5")
+    assert (course.upload(THIRD)[0], len(course.upload(THIRD)[1])) == ([], 2)
+
+    course.add(WorksheetFor(course.term().dropboxes[0].number, THIRD))
+    assert [line[5] for line in course.upload(THIRD)[0][1:]] == ["85.00", "90.00", ""]
 
 
 def test_a_make_up_has_one_grade_and_renames_nobody(course):

@@ -7,13 +7,12 @@ from datetime import datetime
 
 import pytest
 from grading.classroom import FILE, NAME, WAVE, Q, Work, folder, linux, table
-from grading.term import NINE, NINE_3, SIX, TEN, TEN_3, THIRD, marked_once, moodle, words, worksheet
+from grading.term import NINE, NINE_3, SIX, TEN, TEN_3, THIRD, moodle, words, worksheet
 
 from rlcourse.cli import main
 from rlcourse.commands.grade import batch
 from rlcourse.commands.grade.assignment import Question, course_assignments
 from rlcourse.commands.grade.copies.evidence import find_copies
-from rlcourse.commands.grade.intake.recognise import recognise
 from rlcourse.commands.grade.results import views
 from rlcourse.commands.grade.results.deciding import history
 from rlcourse.commands.grade.results.decisions import LateRule
@@ -70,7 +69,7 @@ def test_a_name_or_an_id_that_is_certain_asks_nothing(name, course):
 
 @pytest.mark.parametrize(
     "name",
-    ["Omar Ali HW2 2026", "HW2 2026", "omar_2026_10_03", "omar", "Omar Ali Khan", "Omar 1805001"],
+    ["Omar Ali HW2 2026", "HW2 2026", "omar 2026 10 03", "omar", "Omar Ali Khan", "Omar 1805001"],
 )
 def test_a_doubtful_name_is_credited_to_nobody(name, course):
     roster = course.roster(f"{LIST}Ria Das,2026\n")
@@ -80,12 +79,12 @@ def test_a_doubtful_name_is_credited_to_nobody(name, course):
     assert {key: score for key, (score, _) in rows.items() if score} == {"1805002 2": "9"}
 
 
-@pytest.mark.parametrize(("name", "asked"), [("Mita Roy 17", []), ("Mita Roy 2026", ["whose"])])
-def test_a_roll_number_tells_namesakes_apart_but_a_year_does_not(name, asked, course):
-    course.grade(
-        "2", {f"{name}.ipynb": NINE}, *course.roster("name,id\nMita Roy,17\nMita Roy,2026\n")
-    )
-    assert course.asked() == asked
+def test_a_short_number_tells_namesakes_apart_only_once_you_have_said_so(course):
+    course.grade("2", {"Mita Roy 2.ipynb": NINE}, *course.roster("name,id\nMita Roy,1\nMita Roy,2"))
+    assert course.term().questions[0].suggested.text == "Mita Roy (2)"
+    course.answer()
+    course.grade("3", {"Mita Roy 2.ipynb": TEN_3})
+    assert (course.totals(), course.asked()) == ({"1": "0", "2": "19"}, [])
 
 
 def test_an_answer_is_remembered_all_term_and_can_be_undone(course, capsys):
@@ -117,6 +116,8 @@ def test_swapped_ids_are_put_right_by_a_corrected_roster(files, course):
     course.grade("2", work, *course.roster(swapped))
     course.set(next(k[:-2] for k, v in course.scores().items() if v[0] == "6"), WAVE, 0.5, "Omar!")
     course.grade(None, None, *course.roster(LIST))
+    assert (names(course)["Omar Ali"], course.asked()) == ("", ["roster"])
+    course.answer()
     assert names(course) == {"Mita Roy": "10", "Omar Ali": "6.5", "Zed Khan": "0"}
     assert course.totals() == {"1805001": "10", "1805002": "6.5", "1805003": "0"}
     assert "Omar!" in course.feedback("1805002") and "Omar!" not in course.feedback("1805001")
@@ -126,12 +127,14 @@ def test_an_answer_that_rested_on_a_wrong_id_is_asked_again(course):
     course.grade("2", {"x 17.ipynb": TEN}, *course.roster("name,id\nMita,17\nOmar,18\n"))
     course.answer("Mita")
     course.grade(None, None, *course.roster("name,id\nMita,18\nOmar,17\n"))
+    course.answer("corrects")
     assert course.term().questions[0].suggested.text == "Omar (17)"
 
 
 def test_a_corrected_name_is_taken_and_a_corrected_id_keeps_its_marks(course):
     course.grade("2", {"Omar Aly.ipynb": NINE}, *course.roster(LIST.replace("Ali", "Aly")))
     course.grade(None, None, *course.roster(LIST))
+    course.answer("corrects")
     assert names(course)["Omar Ali"] == "9"
     course.grade(None, None, *course.roster(LIST.replace("1805002", "1805009")))
     assert course.asked() == ["same_person"]
@@ -142,8 +145,27 @@ def test_a_corrected_name_is_taken_and_a_corrected_id_keeps_its_marks(course):
 def test_another_sections_roll_numbers_are_not_the_same_people(course):
     course.grade("a", {"Mita.ipynb": TEN}, *course.roster("name,roll\nMita,1\nOmar,2\n"))
     course.grade("b", {"Ria.ipynb": SIX}, *course.roster("name,roll\nRia,1\nZed,2\n"))
-    course.decide("--suggested")
+    assert course.asked() == ["roster"]
+    course.answer()
     assert names(course) == {"Mita": "10", "Omar": "0", "Ria": "6", "Zed": "0"}
+
+
+def test_a_newcomer_with_a_leavers_id_gets_none_of_their_marks(course):
+    course.grade("2", {"Zed Khan.ipynb": NINE}, *course.roster(LIST))
+    course.grade("3", {"Ria Das.ipynb": TEN_3}, *course.roster(LIST.replace("Zed Khan", "Ria Das")))
+    assert (names(course)["Ria Das"], course.asked()) == ("", ["roster"])
+    course.answer("other students")
+    assert (names(course)["Zed Khan"], names(course)["Ria Das"]) == ("9", "10")
+
+
+def test_addresses_that_change_places_swap_no_marks(course):
+    first = worksheet((1, "Mita", "o@x.edu"), (2, "Omar", "m@x.edu"))
+    course.grade("2.zip", moodle(Mita_1=TEN, Omar_2=SIX), *course.roster(first))
+    second = worksheet((3, "Mita", "m@x.edu"), (4, "Omar", "o@x.edu"))
+    course.grade("3.zip", moodle(Mita_3=TEN_3, Omar_4=NINE_3), *course.roster(second))
+    assert course.asked() == ["roster"]
+    course.answer()
+    assert names(course) == {"Mita": "20", "Omar": "15"}
 
 
 def test_a_changed_address_is_one_question_and_one_student(course):
@@ -220,14 +242,6 @@ def test_a_name_and_a_typed_id_that_disagree_are_a_question(course):
         "Omar",
         "Mita",
     ]
-
-
-def test_a_changed_name_in_canvas_is_the_same_student_and_a_shared_year_is_no_id(course):
-    course.grade("2.zip", {"roymita_11_9001_a.ipynb": NINE})
-    course.grade("3.zip", {"dasmita_11_9101_a.ipynb": TEN_3})
-    assert course.totals() == {"roymita_11": "19"}
-    course.grade("b", {"omar_2026_101_hw.ipynb": TEN, "zed_2026_102_hw.ipynb": SIX})
-    assert list(course.totals().values()) == ["10", "19", "6"]
 
 
 def test_canvas_anonymous_grading_and_then_the_names(course, monkeypatch):
@@ -320,40 +334,6 @@ def test_a_students_three_tries_are_not_three_students(beside, course):
     assert course.answer("try 2") == {"mita 2": ("9", "ok")} | others
 
 
-@pytest.mark.parametrize("size", [2, 21])
-@pytest.mark.parametrize("has_roster", [False, True])
-@pytest.mark.parametrize("answer_first", [False, True])
-def test_a_sections_folder_leaves_no_false_student(
-    size, has_roster, answer_first, course, monkeypatch
-):
-    monkeypatch.setattr(batch, "mark", lambda *_: marked_once(recognise(bytes(TEN))))
-    students = [f"s{n}" for n in range(size)]
-    files = {f"section a/{name}.ipynb": signed(TEN, name) for name in students}
-    roster = course.roster("name,id\n" + "".join(f"Student {s},{s}\n" for s in students))
-    rows = course.grade("all", files, *(roster if has_roster else ()))
-    assert not any(score for score, _ in rows.values())
-    assert [question.suggested for question in course.term().questions] == [None]
-    if answer_first:
-        course.answer("several students")
-    course.grade("all/section a")
-    if not answer_first:
-        course.answer("several students")
-    assert course.grade("all") == {f"{name} 2": ("10", "ok") for name in students}
-    assert (course.totals(), course.asked()) == (dict.fromkeys(students, "10"), [])
-    assert {person.student for person in course.term().people.everyone} == set(students)
-    assert {path.name for path in (course.out / "feedback").iterdir()} == set(students)
-
-
-@pytest.mark.parametrize(
-    ("name", "asked"), [("Zed Khan", 3), ("zed", 3), ("section a", 0), ("3", 0)]
-)
-def test_a_students_numbered_tries_are_not_given_to_roll_numbers(name, asked, course):
-    files = {f"{name}/{n}.ipynb": work for n, work in enumerate([SIX, NINE, TEN], 1)}
-    rows = course.grade("2.zip", files, *course.roster("name,id\nMita,1\nOmar,2\nZed Khan,3\n"))
-    assert (rows["1 2"][0], course.asked()) == ("" if asked else "6", ["whose"] * asked)
-    assert not asked or course.decide("--suggested")["1 2"][0] == ""
-
-
 def test_no_penalty_rests_on_another_downloads_deadline(course):
     for name, due in ("mita", ["--due", "2026-10-01"]), ("omar", []):
         file = f"HW_{name}_attempt_2026-10-02-12-00-00_a.ipynb"
@@ -370,12 +350,6 @@ def test_each_section_has_its_own_deadline(course):
     rows = course.grade("b", None, "--due", "2026-10-05")
     assert rows == {"mita 2": ("10", "late"), "omar 2": ("10", "ok")}
     assert course.grade("a", None, "--due", "2026-10-04")["mita 2"] == ("10", "ok")
-
-
-@pytest.mark.parametrize("name", ["omar_2026_10_03", "omar_13_10_2026"])
-def test_a_date_in_a_name_is_not_canvas(name, course):
-    dated(folder(course.root / "2", {f"{name}.ipynb": TEN}) / f"{name}.ipynb", 3)
-    assert course.grade("2", None, "--due", "2026-10-01") == {f"{name} 2": ("10", "late")}
 
 
 # Nothing lost

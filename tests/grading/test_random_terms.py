@@ -29,6 +29,8 @@ from rlcourse.commands.grade.results.upload import uploads
 WEEKS = [NAME, THIRD]
 NAMES = ["Mita Roy", "Mita Roy", "Mita Das", "Omar Ali", "Ali Omar Khan", "রহিম উদ্দিন", "Zed Khan"]
 SIGNATURE = re.compile(r"by (\d+) work (\d+) right (\d+)")
+UNSETTLED = {"whose", "names", "worksheet"}
+"""The kinds of question that leave work with no owner."""
 QUICK = [43, 66, 100]
 """Seeds for the quick suite. The first two have found faults."""
 
@@ -65,6 +67,10 @@ def mark(notebook, _):
     questions = enumerate(course_assignments()[notebook.assignment].questions)
     verdicts = ((one.id, "passed" if i < int(signature[3]) else "wrong") for i, one in questions)
     return NotebookMarks([Mark(name, status, "", signature[0]) for name, status in verdicts])
+
+
+def yes_if(question, yes):
+    return next(one.decisions for one in question.options if one.decisions[0].yes == yes)
 
 
 @dataclass
@@ -105,9 +111,16 @@ class World:
             )
         self.handed_in[student, week] = paper, self.tick()
 
+    def next_group(self):
+        """Those whom the next download is of."""
+        return self.students
+
     def download(self):
         week = self.rng.choice(WEEKS)
-        held = {key: value for key, value in self.handed_in.items() if key[1] == week}
+        group = self.next_group()
+        held = {k: value for k, value in self.handed_in.items() if k[1] == week and k[0] in group}
+        if not held:
+            return
         self.downloads.append((*self.save(week, held, len(self.downloads)), held))
         if self.rng.random() < 0.8:
             self.grade(self.downloads[-1])
@@ -144,7 +157,7 @@ class World:
             for option in question.options:
                 if isinstance(counts := option.decisions[0], Counts):
                     paper = self.paper_in(term.submissions[counts.submission])
-                    is_alone = not any(other.kind == "whose" for other in term.questions)
+                    is_alone = not any(other.kind in UNSETTLED for other in term.questions)
                     if is_alone and paper == self.given[paper.student, paper.week][0]:
                         return option.decisions
         if question.kind == "whose":
@@ -154,9 +167,10 @@ class World:
                     owner = Owner(question.submission, (person.key,))
                     offered = (one.decisions for one in question.options if owner in one.decisions)
                     return next(offered, [owner])
+        if question.kind == "roster":
+            return yes_if(question, True)
         if question.kind == "same_person":
-            is_one = len(set(re.findall(r"s(\d+)\D*@", question.text))) == 1
-            return next(o.decisions for o in question.options if o.decisions[0].yes == is_one)
+            return yes_if(question, len(set(re.findall(r"s(\d+)\D*@", question.text))) == 1)
         return None
 
     def take_back(self):
@@ -182,7 +196,10 @@ class World:
     def check(self):
         with self.ledger.locked():
             term = batch.publish(self.ledger).term
-            unowned = [term.submissions[q.submission] for q in term.questions if q.kind == "whose"]
+            counted = {key for row in term.rows for work in row.works for key in work.keys}
+            unowned = [one for key, one in term.submissions.items() if key not in counted]
+            is_unsettled = {question.kind for question in term.questions} & UNSETTLED
+            unowned = unowned if is_unsettled else []
             waiting = {(paper.student, paper.week) for paper in map(self.paper_in, unowned)}
         seen = set()
         for row in term.rows:
@@ -204,21 +221,45 @@ class World:
 
 
 class Moodle(World):
-    """Zip files and worksheets. Names and addresses change, and marks are changed in Moodle."""
+    """Zip files and worksheets. Names and addresses change, and marks are changed in Moodle.
+
+    Some of the class may be on a second site, which has the same participant numbers.
+    """
 
     def __post_init__(self):
         super().__post_init__()
-        places = [(student, week) for student in self.students for week in WEEKS]
-        self.numbers = dict(zip(places, self.rng.sample(range(1, 30), len(places)), strict=True))
+        count = self.rng.choice([0, 0, 2])
+        self.sites = [self.students[count:], *[self.students[:count]] * bool(count)]
+        numbers = {
+            week: self.rng.sample(range(1 + 9 * i, 10 + 9 * i), 6) for i, week in enumerate(WEEKS)
+        }
+        self.numbers = {
+            (student, week): number
+            for site in self.sites
+            for week in WEEKS
+            for student, number in zip(site, numbers[week], strict=False)
+        }
         self.grades, self.by_hand, self.seen_by_hand, self.hand_marks_in = {}, {}, {}, {}
         self.steps = [self.rename, self.readdress, self.upload, self.change_mark, self.new_sheet]
+        self.steps.append(self.old_sheet)
+        self.sheets = []
 
     def student_of(self, person):
         return next((one for one in self.students if person.email in one.addresses), None)
 
+    def next_group(self):
+        self.site = self.rng.randrange(len(self.sites))
+        return self.sites[self.site]
+
+    def place_of(self, upload, number):
+        """The student and week that a participant's number means, on the site of an upload."""
+        line = next(one for one in upload.grades if one[0] == f"Participant {number}")
+        student = next(one for one in self.students if line[2] in one.addresses)
+        return student, next(week for week in WEEKS if self.numbers[student, week] == int(number))
+
     def sheet(self, week):
         lines = []
-        for student in self.students:
+        for student in self.sites[self.site]:
             cells = {"status": "No submission", "most": "10.00"}
             if (student, week) in self.handed_in:
                 time = self.handed_in[student, week][1]
@@ -227,8 +268,12 @@ class Moodle(World):
                 grade, time = self.grades[student, week]
                 cells |= {"grade": grade, "graded": f"{time:%d %B %Y, %I:%M %p}"}
             lines.append((self.numbers[student, week], student.name, student.addresses[-1], cells))
-        path = self.course.roster(worksheet(*lines), f"{self.tick():%j%H}.csv")[1]
-        self.hand_marks_in[path] = {key: g for key, g in self.by_hand.items() if key[1] == week}
+        path = self.course.roster(worksheet(*lines), f"site{self.site}-{self.tick():%j%H}.csv")[1]
+        self.hand_marks_in[path] = {
+            key: g
+            for key, g in self.by_hand.items()
+            if key[1] == week and key[0] in self.sites[self.site]
+        }
         return path
 
     def save(self, week, held, number):
@@ -245,10 +290,23 @@ class Moodle(World):
         super().run(paths, rosters)
         for path in rosters if paths or self.given else []:
             self.seen_by_hand |= self.hand_marks_in[path]
+            self.sheets.append(path)
 
     def new_sheet(self):
-        if weeks := sorted({week for _, week in self.given}):
+        group = self.next_group()
+        if weeks := sorted({week for student, week in self.given if student in group}):
             self.run([], [self.sheet(self.rng.choice(weeks))])
+
+    def old_sheet(self):
+        """A worksheet that has been given before changes no name."""
+        if self.sheets:
+            before = self.names()
+            self.run([], [self.rng.choice(self.sheets)])
+            assert self.names() == before
+
+    def names(self):
+        with self.ledger.locked():
+            return {person.key: person.name for person in term_of(self.ledger).people.everyone}
 
     def rename(self):
         self.rng.choice(self.students).name += "a"
@@ -266,8 +324,8 @@ class Moodle(World):
     def upload(self):
         with self.ledger.locked():
             for _, found, _ in uploads(term_of(self.ledger)):
-                for key, grade in (pair for upload in found for pair in upload.exported.items()):
-                    place = next(p for p, n in self.numbers.items() if key == f"moodle {n}")
+                for upload, (key, grade) in ((u, p) for u in found for p in u.exported.items()):
+                    place = self.place_of(upload, key.split()[1])
                     if place not in self.by_hand:  # Moodle skips a grade that has changed since
                         self.grades[place] = f"{grade:.2f}", self.tick()
 
@@ -277,26 +335,29 @@ class Moodle(World):
     def truth(self, question, term):
         if question.kind == "lms_mark":
             row = next(row for row in term.rows if question in row.waiting)
-            is_by_hand = row.basis.lms_mark.grade == 4.25
-            return next(o.decisions for o in question.options if o.decisions[0].yes == is_by_hand)
+            return yes_if(question, row.basis.lms_mark.grade == 4.25)
+        if question.kind == "worksheet":
+            return yes_if(question, len(set(re.findall(r"site(\d)", question.text))) == 1)
         return super().truth(question, term)
 
     def check(self):
         term, waiting = super().check()
-        places = {str(number): place for place, number in self.numbers.items()}
         for week, found, _ in uploads(term):
             for upload in found:
                 for key, grade in upload.exported.items():
-                    place = places[key.split()[1]]
+                    place = self.place_of(upload, key.split()[1])
                     assert place[1] == week
                     assert grade == self.expected(*place) or place in waiting
                 for path, make in upload.feedback.items():
-                    assert self.authors(make()) == {places[path.split("_")[1]][0]}
+                    assert self.authors(make()) == {self.place_of(upload, path.split("_")[1])[0]}
         return term, waiting
 
 
 class Folders(World):
-    """Folders of notebooks that students have named, and a plain list that may have wrong ids."""
+    """Folders of notebooks that students have named, and a plain list that may have wrong ids.
+
+    Some names have Canvas's form. A download may be in a section's folder, or be one student's own.
+    """
 
     def __post_init__(self):
         super().__post_init__()
@@ -318,10 +379,24 @@ class Folders(World):
         for (student, _), (paper, time) in held.items():
             rng, first = random.Random(f"{time}"), student.name.split()[0].lower()
             forms = [student.name, f"{student.name} HW2 2026", first, f"{first}_2026_10_03"]
-            name = rng.choice([*forms, f"{student.id}_hw", f"work({student.index})"])
+            name = rng.choice(
+                [
+                    *forms,
+                    f"{student.id}_hw",
+                    f"work({student.index})",
+                    f"homework_2_10{student.index}_{first}",
+                ]
+            )
             name += f" ({student.index})" * (f"{name}.ipynb" in files)
             files[f"{name}.ipynb"] = paper.file(rng.choice(["", student.id]))
-        return folder(self.course.root / f"{number}", files), []
+        path, layout = self.course.root / f"{number}", self.rng.choice(["", "", "morning/"])
+        if len(held) == 1:
+            ((paper, _),) = held.values()
+            return folder(path / paper.student.name, {"values.ipynb": paper.file()}), []
+        return folder(path, {layout + name: file for name, file in files.items()}), []
+
+    def next_group(self):
+        return self.rng.choice([self.students] * 3 + [self.rng.sample(self.students, 1)])
 
     def run(self, paths, _):
         super().run(paths, [self.roster()])
@@ -346,8 +421,11 @@ class Folders(World):
         return super().paper_in(submission) if submission.versions else Paper(None, "", 0, 0)
 
     def truth(self, question, term):
-        if "midterm" in question.text:
+        if question.kind == "whose" and "midterm" in question.text:
             return question.suggested.decisions
+        if question.kind == "names":
+            is_own = "values" in question.evidence[0]
+            return yes_if(question, "named for" in question.text or is_own)
         return None if self.swapped else super().truth(question, term)
 
     def check(self):

@@ -44,7 +44,7 @@ CLASS = {
     f"cut/{FILE}": Work("exercises"),
     "cut/mine.ipynb": bytes(Work())[:-99],
     "pdf/a.pdf": b"%PDF",
-    "মিতা/উত্তর.ipynb": Work(language="bn").write(Q, WRONG_Q),
+    "মিতা/মিতা.ipynb": Work(language="bn").write(Q, WRONG_Q),
     "=1+1,2/a.ipynb": Work(),
     f"{MARKUP}/a.ipynb": Work().write(WAVE, f"wave_arrival = {MARKUP!r}\nexit()"),
     "../up/a.ipynb": Work(),
@@ -137,13 +137,13 @@ def test_a_rerun_takes_new_files_and_keeps_the_instructors_marks(tmp_path, monke
 
     again = dict.fromkeys(work, Work()) | {"zed/a.ipynb": b"{"}
     graded(folder(handed_in, again), out)
-    rows = graded(folder(tmp_path / "late", {"late/a.ipynb": WRONG}), out)
+    rows = graded(folder(tmp_path / "late", {"ria/a.ipynb": WRONG}), out)
     assert {name: (row["score"], row["status"]) for name, row in rows.items()} == {
         "mita": ("10", "ok"),
         "omar": ("", "question"),
         "tania": ("10", "ok"),
         "zed": ("10", "unreadable+kept"),
-        "late": ("9", "ok"),
+        "ria": ("9", "ok"),
     }
     assert Course(tmp_path).answer("Keep it")["omar 2"] == ("9.5", "ok")
     assert "Mind the" in feedback(out, "omar")
@@ -154,17 +154,17 @@ def test_a_rerun_takes_new_files_and_keeps_the_instructors_marks(tmp_path, monke
 
 def test_a_whole_course_folder_counts_for_the_students_own_work_alone(tmp_path):
     course = {
-        f"course/{kind}/bn/{name}.ipynb": Work(kind, "bn", name)
+        f"my-course/{kind}/bn/{name}.ipynb": Work(kind, "bn", name)
         for kind in ("exercises", "solutions", "notebooks")
         for name in ("01-worlds", NAME)
     }
-    folder(tmp_path, {"mita.zip": zipped(course | {f"course/exercises/bn/{FILE}": WRONG})})
-    (row,) = batch.grade([tmp_path], tmp_path / "out").rows
+    folder(tmp_path, {"2/mita.zip": zipped(course | {f"my-course/exercises/bn/{FILE}": WRONG})})
+    (row,) = batch.grade([tmp_path / "2"], tmp_path / "out").rows
     assert (row.assignment.name, row.score, row.status) == (NAME, 9, "ok")
 
 
 def test_results_may_lie_among_the_submissions_but_not_on_one(tmp_path):
-    folder(tmp_path, {f"mita/{FILE}": WRONG})
+    tmp_path = folder(tmp_path / "week 2", {f"mita/{FILE}": WRONG})
     for name in ("results", "results", "again/1", "again/2"):
         rows = graded(tmp_path, tmp_path / name)
         assert [(row["score"], row["status"]) for row in rows.values()] == [("9", "ok")]

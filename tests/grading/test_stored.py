@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 import tarfile
 from contextlib import closing
+from copy import deepcopy
 from pathlib import Path
 
 import pytest
@@ -88,8 +89,8 @@ def test_a_term_opens_whole_and_needs_no_exercise_to_exist(stored, tmp_path, mon
 def test_a_stored_score_rises_only_on_a_regrade_and_with_a_note(stored, tmp_path):
     out = restored(stored / "term", tmp_path / "results")
     before = scores(stored / "term/grades.csv")
-    graded(folder(tmp_path / "late", {f"new/{FILE}": Work()}), out)
-    assert scores(out / "grades.csv") == before | {("new", NAME): "10"}
+    graded(folder(tmp_path / "late", {f"yusuf/{FILE}": Work()}), out)
+    assert scores(out / "grades.csv") == before | {("yusuf", NAME): "10"}
 
     graded(stored / "term/week2.zip", out)
     course = Course(tmp_path)
@@ -97,7 +98,10 @@ def test_a_stored_score_rises_only_on_a_regrade_and_with_a_note(stored, tmp_path
     course.answer("scores 10")
     rows = {row["student"]: row for row in table(out / "grades.csv") if row["assignment"] == NAME}
 
-    assert scores(out / "grades.csv") == before | {("new", NAME): "10", ("Mita Roy_102", NAME): "7"}
+    assert scores(out / "grades.csv") == before | {
+        ("yusuf", NAME): "10",
+        ("Mita Roy_102", NAME): "7",
+    }
     assert "The same work had scored 1." in rows["Mita Roy_102"]["note"]
     assert rows["Mita Roy_101"]["status"] == "ok"
 
@@ -153,7 +157,9 @@ def test_a_term_of_0_2_keeps_its_comments_and_goes_on(course):
     assert [line[5] for line in course.upload()[0][1:3]] == ["100.00", "75.00"]
 
     again = moodle(Mita_Roy_101=TEN, Mita_Roy_102=NINE, Omar_Ali_103=SIX, Zed_Khan_105=NINE)
-    course.grade("again.zip", again)
+    course.grade(
+        "again.zip", {file: deepcopy(work).delete("student_id") for file, work in again.items()}
+    )
     assert (course.totals(), course.asked()) == (before, [])
     sheet = worksheet((204, "রহিম উদ্দিন", "rahim@x.edu"))
     course.grade("3.zip", moodle(রহিম_উদ্দিন_204=TEN_3), *course.roster(sheet))

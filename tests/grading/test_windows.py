@@ -45,7 +45,7 @@ def open_in_excel(path):
 
 
 def test_a_table_that_excel_has_open_is_named_and_the_others_are_written(course, capsys):
-    course.grade("first", {"মিতা.ipynb": TEN})
+    course.grade("2", {"মিতা.ipynb": TEN})
     late = folder(course.root / "late", {"omar.ipynb": NINE})
     held = course.out / "grades-excel.csv"
     with open_in_excel(held):

@@ -8,7 +8,6 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache
-from itertools import chain
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
@@ -24,7 +23,6 @@ from rlcourse.commands.grade.intake.roster import Roster, read_roster
 from rlcourse.commands.grade.marks import NotebookMarks
 from rlcourse.commands.grade.masters import assignment_in
 from rlcourse.commands.grade.notes import Note
-from rlcourse.commands.grade.results.arrivals import arrivals_in
 from rlcourse.commands.grade.results.attempts import Markings
 from rlcourse.commands.grade.results.decisions import Due
 from rlcourse.commands.grade.results.from_0_1 import from_0_1
@@ -112,13 +110,14 @@ def grade(
     ledger = Ledger(out)
     assignments = course_assignments() | _stored_masters(ledger) | given
     found, notebooks, originals = downloads(paths, assignments, passed_over=[*rosters, *masters])
-    if paths and all(one.is_loose for download in found for one in download.submissions):
+    submissions = [one for download in found for one in download.in_any_reading]
+    if paths and all(one.is_loose for one in submissions):
         has_table = any(path.suffix.lower() in ROSTERS for path in paths)
         advice = " A class list goes after --roster." if has_table else ""
         raise ValueError(f"found no submissions in {', '.join(map(str, paths))}.{advice}")
 
     with opened(ledger):
-        names = {one.assignment for download in found for one in download.submissions} - {""}
+        names = {one.assignment for one in submissions} - {""}
         names |= given.keys() & ledger.assignments().keys()  # a master may have been corrected
         changed = [
             assignments[n] for n in sorted(names) if ledger.assignments().get(n) != assignments[n]
@@ -209,7 +208,7 @@ def _outdated(ledger: Ledger, changed: list[Assignment]) -> dict[str, Notebook]:
     return {
         version.notebook: ledger.notebook(version.notebook)
         for download in ledger.all(Download)
-        for submission in download.submissions
+        for submission in download.in_any_reading
         for version in submission.versions
         if submission.assignment in names
     }
@@ -224,15 +223,12 @@ def _enter(ledger: Ledger, found: list[Download], rosters: list[Roster], due: st
         numbers.append(number if download == known else ledger.add(download))
     stored = ledger.all(Roster)
     for roster in rosters:
-        given = replace(roster, given_with=tuple(numbers))
+        is_for_download = roster.system in ("moodle", "canvas groups")
+        given = replace(roster, given_with=tuple(numbers) if is_for_download else ())
         if given not in (stored if roster.system else stored[-len(rosters) :]):
             ledger.add(given)
-    if due:
-        arrivals = chain(*arrivals_in(ledger, Markings(ledger))[0])
-        for name in sorted({n for one in arrivals if one.number in numbers for n in one.collected}):
-            decision = Due(name, due, tuple(numbers))
-            if [one for one in ledger.all(Due) if one.assignment == name][-1:] != [decision]:
-                ledger.add(decision)
+    if due and ledger.all(Due)[-1:] != [decision := Due("", due, tuple(numbers))]:
+        ledger.add(decision)
     ledger.commit()
 
 

@@ -91,7 +91,7 @@ class Folder:
     def this_week(self) -> str:
         """The assignment that most of the last download was for, or ""."""
         for download in reversed(self.ledger.all(Download)):
-            names = Counter(submission.assignment for submission in download.submissions)
+            names = Counter(submission.assignment for submission in download.in_any_reading)
             for name, _ in names.most_common():
                 if name in self.assignments:
                     return name

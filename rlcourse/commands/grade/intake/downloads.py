@@ -2,16 +2,17 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from rlcourse.commands.grade.intake.data_files import data_for
-from rlcourse.commands.grade.intake.files import ARCHIVE, files_in
+from rlcourse.commands.grade.intake.files import ARCHIVE, File, files_in
 from rlcourse.commands.grade.intake.folders import Folders
 from rlcourse.commands.grade.intake.recognise import (
     MAX_CODE,
@@ -19,7 +20,7 @@ from rlcourse.commands.grade.intake.recognise import (
     Notebook,
     script_as_notebook,
 )
-from rlcourse.commands.grade.intake.senders import Sender, Sent, named_by_a_system
+from rlcourse.commands.grade.intake.senders import Sender, Sent, as_canvas, named_by_a_system
 from rlcourse.commands.grade.notes import Note
 
 MAX_VERSIONS = 20
@@ -40,6 +41,10 @@ class Version:
     original: str = ""
     """The digest under which the ledger keeps the file itself, with its outputs, or ""."""
     typed_id: str = field(default="", compare=False)
+
+    @property
+    def is_script(self) -> bool:
+        return self.path.lower().endswith(".py")
 
 
 @dataclass(frozen=True)
@@ -67,8 +72,6 @@ class Submission:
     """The id that its notebooks carry, if they agree on one."""
     is_loose: bool = False
     """Whether it is only a file that is no notebook, lying outside any student's folder."""
-    folders: tuple[str, ...] = field(default=(), compare=False)
-    """The folders around it that were taken for a class's. One may be a student's after all."""
 
     @cached_property
     def key(self) -> str:
@@ -85,17 +88,6 @@ class Submission:
         )
 
     @property
-    def is_overfull(self) -> bool:
-        """Whether it has more notebooks than one student may hand in, so that none was read."""
-        return any(note.key == "too_large.versions" for note in self.notes)
-
-    @property
-    def may_be_a_class(self) -> bool:
-        """Whether it is a folder of several notebooks, and no LMS says that they are one's."""
-        is_plain = self.sender.system in ("", "unnamed")
-        return is_plain and (len(self.versions) > 1 or self.is_overfull)
-
-    @property
     def described(self) -> str:
         """Its files, with the sender's name if theirs do not have it."""
         paths = [version.path for version in self.versions] or [note.about for note in self.notes]
@@ -104,11 +96,27 @@ class Submission:
 
 
 @dataclass(frozen=True)
+class Reading:
+    """Another way to read some of a download's files."""
+
+    kind: str
+    """canvas (Canvas named them), student (all are one student's) or section (a folder is one)."""
+    instead_of: tuple[str, ...]
+    """The keys of the download's submissions that have these files."""
+    submissions: tuple[Submission, ...]
+
+
+@dataclass(frozen=True)
 class Download:
     """All that one place held when it was graded."""
 
     place: str
     submissions: tuple[Submission, ...]
+    readings: tuple[Reading, ...] = ()
+
+    @property
+    def in_any_reading(self) -> list[Submission]:
+        return [*self.submissions, *(one for other in self.readings for one in other.submissions)]
 
 
 class Found(NamedTuple):
@@ -133,32 +141,93 @@ def downloads(
     paths: Sequence[Path], assignments: Assignments, passed_over: Sequence[Path] = ()
 ) -> Found:
     """Read what these paths hold, other than the files that are `passed_over`."""
-    owned: dict[tuple[str, Sender, str], list[Sent]] = defaultdict(list)
+    by_place: dict[str, list[Sent]] = defaultdict(list)
+    others: list[tuple[str, list[Sent]]] = []
+    for path, files, is_whole in _given(paths, assignments, passed_over):
+        folders = Folders(path, assignments)
+        named, rest = named_by_a_system(files)
+        entries = _placed(path, folders.entries(rest))
+        for sent in _placed(path, named) + entries:
+            by_place[sent.place].append(sent)
+        others.append(("canvas", _placed(path, as_canvas(rest))))
+        if not named and (is_whole or all(sent.sender.is_unnamed for sent in entries)):
+            others.append(("student", _placed(path, folders.as_one_student(entries))))
+        others += [
+            ("section", _placed(path, folders.as_a_section(one))) for one in _by_sender(entries)
+        ]
+
+    found, readings = Found([], {}, {}), defaultdict(list)
+    entry_of = {id(s.file): one for one in _by_sender(chain(*by_place.values())) for s in one}
+    for kind, reading in others:
+        for place, instead_of, read in _overlaps(reading, entry_of):
+            keys = tuple(one.key for one in _submissions(instead_of, assignments, found))
+            readings[place].append(Reading(kind, keys, _submissions(read, assignments, found)))
+    for place, here in sorted(by_place.items()):
+        if submissions := _submissions(here, assignments, found):
+            found.downloads.append(Download(place, submissions, tuple(readings[place])))
+    return found
+
+
+def _given(
+    paths: Sequence[Path], assignments: Assignments, passed_over: Sequence[Path]
+) -> Iterator[tuple[Path, list[File], bool]]:
+    """Each folder or archive, its files, and whether it was given whole or as loose files."""
+    loose: dict[Path, list[File]] = defaultdict(list)
     for resolved, path in {path.resolve(): path for path in paths}.items():
         inside = [p.resolve() for p in passed_over if p.resolve().is_relative_to(resolved)]
         skipped = {other.relative_to(resolved).parts for other in inside}
         files = [file for file in files_in(path, assignments) if file.parts[1:] not in skipped]
-        named, rest = named_by_a_system(files)
-        for sent in [*named, *Folders(resolved.parent, assignments).owners(rest)]:
-            place = resolved.parent.joinpath(*sent.file.parts[: sent.level])
-            if not sent.level and not sent.sender.system:  # it may be named for a folder above
-                above = (folder for folder in resolved.parents if folder.name == sent.sender.name)
-                place = next(above, resolved).parent
-            owned[str(place), sent.sender, sent.attempt].append(sent)
-
-    found = Found([], {}, {})
-    places: dict[str, list[Submission]] = defaultdict(list)
-    for (where, _, _), theirs in owned.items():
-        places[where] += _gather(where, theirs, assignments, found)
-    for where, group in sorted(places.items()):
-        group.sort(key=lambda one: (astuple(one.sender), one.order))
-        found.downloads.extend([Download(where, _dated(group))] if group else [])
-    return found
+        folder = resolved.parent
+        if resolved.is_file() and not ARCHIVE.search(path.name):
+            loose[folder] += [replace(file, parts=(folder.name, *file.parts)) for file in files]
+        elif files:
+            yield folder / files[0].parts[0], files, True
+    yield from ((folder, files, False) for folder, files in loose.items())
 
 
-def _gather(
-    place: str, files: list[Sent], assignments: Assignments, found: Found
-) -> Iterator[Submission]:
+def _placed(path: Path, files: Iterable[Sent]) -> list[Sent]:
+    """Each file with its place, which is the folder or archive above its sender's name."""
+    placed = []
+    for sent in files:
+        place = path.parent.joinpath(*sent.file.parts[: sent.level])
+        if not sent.level and not sent.sender.system:  # it may be named for a folder above
+            place = next((up for up in path.parents if up.name == sent.sender.name), path).parent
+        placed.append(replace(sent, place=str(place)))
+    return placed
+
+
+def _by_sender(files: Iterable[Sent]) -> list[list[Sent]]:
+    """The files that each sender handed in at one time and place."""
+    groups = defaultdict(list)
+    for sent in files:
+        groups[sent.place, sent.sender, sent.attempt].append(sent)
+    return list(groups.values())
+
+
+def _overlaps(
+    reading: list[Sent], entry_of: dict[int, list[Sent]]
+) -> Iterator[tuple[str, list[Sent], list[Sent]]]:
+    """For each place, the entries that a reading touches: as they are, and as it reads them.
+
+    `entry_of` has, by the `id` of each file, all the files of its sender.
+    """
+    read = {id(sent.file): sent for sent in reading}
+    touched: dict[str, dict[int, list[Sent]]] = defaultdict(dict)
+    for entry in filter(None, map(entry_of.get, read)):
+        touched[entry[0].place][id(entry)] = entry
+    for place, entries in touched.items():
+        files = list(chain(*entries.values()))
+        yield place, files, [read.get(id(sent.file), sent) for sent in files]
+
+
+def _submissions(
+    files: list[Sent], assignments: Assignments, found: Found
+) -> tuple[Submission, ...]:
+    gathered = chain(*(_gather(theirs, assignments, found) for theirs in _by_sender(files)))
+    return _dated(sorted(gathered, key=lambda one: (astuple(one.sender), one.order)))
+
+
+def _gather(files: list[Sent], assignments: Assignments, found: Found) -> Iterator[Submission]:
     """One sender's submissions. Their notebooks and files are added to `found`."""
     work = list(_notebooks(files, assignments))
     handed_in = {notebook.assignment for _, notebook in work}
@@ -192,7 +261,7 @@ def _gather(
         upload = max(sent.attachment for sent in used)
         yield Submission(
             first.sender,
-            place,
+            first.place,
             name,
             tuple(versions),
             tuple(notes),
@@ -204,7 +273,6 @@ def _gather(
             attachment=first.file.parts[first.level] if first.attachment else "",
             typed_id=typed.pop() if len(typed) == 1 else "",
             is_loose=all(map(_is_loose, files)),
-            folders=tuple(ARCHIVE.sub("", part) for part in first.file.parts[1 : first.level]),
         )
 
 
@@ -222,14 +290,15 @@ def _notebooks(files: list[Sent], assignments: Assignments) -> Iterator[tuple[Se
     for sent in scripts:
         if notebook := script_as_notebook(sent.file.text, named or assignments):
             found.append((sent, notebook))
+    data_files = [sent for sent in files if sent.file.data]
     for sent, notebook in found:
         beside = [script for script in scripts if script is not sent]
         folder = sent.own[:-1]
         notebook = replace(notebook, files=_near(folder, beside))
         data = {
             "/".join(other.own[len(folder) :]): other.file.data
-            for other in files
-            if other.file.data and other.own[: len(folder)] == folder
+            for other in data_files
+            if other.own[: len(folder)] == folder
         }
         yield sent, replace(notebook, data=data_for(notebook, data)) if data else notebook
 

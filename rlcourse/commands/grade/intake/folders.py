@@ -1,14 +1,23 @@
-"""Tell whose a file is where no learning system named it: each entry of the path is one sender."""
+"""Read the names on files that no learning system named: each entry of the path is one sender.
+
+Where a path has several names on it, any may be the student's. So there are other readings too.
+"""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from os.path import commonprefix
 from pathlib import Path
 
 from rlcourse.commands.grade.intake.files import ARCHIVE, File
 from rlcourse.commands.grade.intake.recognise import Assignments
-from rlcourse.commands.grade.intake.senders import Sender, Sent
+from rlcourse.commands.grade.intake.senders import Sender, Sent, without_filler
+from rlcourse.messages import LANGUAGES
 
+LONG_ID = 5
+"""A shorter number among other words may be a year, a date or the homework's number."""
+MAX_ENTRIES = 20
+"""A path with more entries than this is not one student's."""
 _NOT_WORK = ("no_notebook.other", "no_notebook.empty")
 _COURSE_FOLDERS = ("exercises", "notebooks", "my-course")
 _DRIVE_COPY = re.compile(r"(?<! )\(\d+\)(?=\.ipynb$)|(?<=\.ipynb)\(\d+\)$", re.IGNORECASE)
@@ -16,19 +25,44 @@ _DRIVE_COPY = re.compile(r"(?<! )\(\d+\)(?=\.ipynb$)|(?<=\.ipynb)\(\d+\)$", re.I
 
 
 class Folders:
-    """The files of one path from the command line. `above` is the folder that holds that path."""
+    """Reads the files of one folder or archive from the command line."""
 
-    def __init__(self, above: Path, assignments: Assignments) -> None:
-        self.above, self.assignments = above, assignments
+    def __init__(self, path: Path, assignments: Assignments) -> None:
+        self.path, self.assignments = path, assignments
         self.ours = "|".join(map(re.escape, assignments))
 
-    def owners(self, files: list[File]) -> list[Sent]:
+    def entries(self, files: list[File]) -> list[Sent]:
         """Each file with its sender. A path with only the course's own names is one student's."""
-        sent = list(self._owners_at(files, 1))
+        sent = list(self._entries_at(files, 1))
         is_ours = all(map(self.is_ours, _work_names(files, 1)))
         if is_ours and not _repeats_assignment(files, 1) and all(one.level < 2 for one in sent):
-            return list(self._owners_at(files, 0))
+            outward = [ARCHIVE.sub("", self.path.name), *reversed(self.path.parts[1:-1])]
+            return _all_from(next((n for n in outward if not self.is_ours(n)), outward[0]), files)
         return sent
+
+    def as_one_student(self, entries: list[Sent]) -> list[Sent]:
+        """The same files, if the path or a folder that wraps them all has a student's name."""
+        work = [sent for sent in entries if sent.file.notebook]
+        around = commonprefix([sent.file.parts[: sent.level] for sent in work])
+        names = [name for part in around if self.words(name := ARCHIVE.sub("", part))]
+        if not names or len({sent.sender for sent in work}) > MAX_ENTRIES:
+            return []
+        return _all_from(self.without_ours(names[-1]), [sent.file for sent in entries])
+
+    def as_a_section(self, entry: list[Sent]) -> list[Sent]:
+        """One entry's files, if it is a folder with other names or ids in it than its own."""
+        files, level = [sent.file for sent in entry], entry[0].level
+        work = [file for file in files if file.notebook and len(file.parts) > level + 1]
+        own = self.words(entry[0].sender.name)
+        inner = (self.words(name) for name in _work_names(work, level + 1))
+        typed = {file.notebook.typed_id for file in work if file.notebook} - {""}
+        has_others = len(typed) > 1 or any(words and words.isdisjoint(own) for words in inner)
+        return list(self._entries_at(files, level + 1)) if level and has_others else []
+
+    def words(self, name: str) -> frozenset[str]:
+        """The words of a file's or folder's name that may be a student's name or id."""
+        name = re.sub(r"(?i)\.(ipynb|py)\b.*", "", ARCHIVE.sub("", name))
+        return frozenset() if self.is_ours(name) else name_words(self.without_ours(name))
 
     def is_ours(self, name: str) -> bool:
         """Is this a name that the course gave, which says nothing of the student?"""
@@ -38,18 +72,21 @@ class Folders:
         )
         return bool(re.fullmatch(pattern, name, re.IGNORECASE))
 
-    def _owners_at(self, files: list[File], level: int) -> Iterator[Sent]:
+    def _entries_at(self, files: list[File], level: int) -> Iterator[Sent]:
         """Each entry at this level is a sender, unless it only wraps several senders' work."""
         groups = defaultdict(list)
         for file in files:
             groups[file.parts[min(level, len(file.parts) - 1)]].append(file)
         senders = self._senders(groups, level)
-        wrappers = {*self.assignments, *(_packaging(files) if level == 1 else ())} if level else ()
+        packaging = _packaging(files) if level == 1 else set()
         for name, group in groups.items():
-            named = sum(not self.is_ours(inner) for inner in _work_names(group, level + 1))
-            if name in wrappers and (named > 1 or _repeats_assignment(group, level + 1)):
-                yield from self._owners_at(group, level + 1)
-                continue
+            is_nameless = senders[name].is_unnamed and name not in _COURSE_FOLDERS
+            if is_nameless or name in packaging:
+                inner = _work_names(group, level + 1)
+                named = sum(bool(self.words(one)) for one in inner)
+                if named > (0 if is_nameless else 1) or _repeats_assignment(group, level + 1):
+                    yield from self._entries_at(group, level + 1)
+                    continue
             at = min(level, len(group[0].parts) - 1)
             for file in group:
                 if file.parts[-1] or (at and len(file.parts) > at + 1):
@@ -66,10 +103,7 @@ class Folders:
         numbered = {_DRIVE_COPY.sub("", name) for name in groups if _DRIVE_COPY.search(name)}
         senders = {}
         for name, stem in stems.items():
-            if not level:
-                outward = [stem, *reversed(self.above.parts[1:])]
-                senders[name] = Sender(next((n for n in outward if not self.is_ours(n)), stem))
-            elif self.is_ours(name) or _DRIVE_COPY.sub("", name) in numbered:
+            if self.is_ours(name) or _DRIVE_COPY.sub("", name) in numbered:
                 senders[name] = Sender(re.sub(r"(?i)\.ipynb", "", name), "unnamed")
             else:
                 kept = " - ".join(piece for piece in stem.split(" - ") if piece not in shared)
@@ -80,6 +114,16 @@ class Folders:
         """The name "Mita", from "02-bellman-update - Mita" or "Mita_02-bellman-update"."""
         ours = rf"({self.ours})(\.ipynb)?"
         return re.sub(rf"(?i)^{ours}[- _]+|[- _]+{ours}$", "", name) or name
+
+
+def name_words(name: str) -> frozenset[str]:
+    """The words that may name a student: no filler, short number, lone letter or language."""
+    words = re.findall(rf"\d{{{LONG_ID},}}|[^\d ]{{2,}}", without_filler(name))
+    return frozenset(words) - set(LANGUAGES)
+
+
+def _all_from(name: str, files: list[File]) -> list[Sent]:
+    return [Sent(f, Sender(name), 0, f.parts[1:] or f.parts) for f in files if f.parts[-1]]
 
 
 def _work_names(files: list[File], level: int) -> set[str]:

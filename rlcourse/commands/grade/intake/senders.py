@@ -1,15 +1,15 @@
 """Read who handed a file in, and when, from the name that a learning system gave it."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from os.path import commonprefix
-from pathlib import PurePath
 
-from rlcourse.commands.grade.intake.files import File
+from rlcourse.commands.grade.intake.files import ARCHIVE, File
+from rlcourse.commands.grade.intake.roster import folded
 
 _MOODLE = re.compile(r"(.+?)(?:_(\d+))?_assignsubmission_[a-z]*_?(.*)")
 _UPLOAD = r"_(?:(?P<file>[1-9]\d{0,30})_(?P<rest>.+)|(?:text|link)\.html$)"
@@ -19,8 +19,6 @@ _CANVAS = (
     re.compile(rf"(?P<name>\w*(?:team|group|grp|pair|squad|দল)_\d{{1,3}}){_USER}"),
     re.compile(rf"(?P<name>[^\sA-Z]+?){_USER}"),
 )
-_DATE = re.compile(r"^\D+_(20\d\d_\d\d?_\d\d?|\d\d?_\d\d?_(20)?\d\d)(?!\d)")
-"""As in omar_2026_10_03.ipynb, where Canvas would have its two numbers."""
 _BLACKBOARD = re.compile(r"(.+_.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)$")
 _RECEIPT = re.compile(r"[^:\n]+: *(.+) \((.+)\)")
 _BRIGHTSPACE = re.compile(
@@ -28,6 +26,11 @@ _BRIGHTSPACE = re.compile(
 )
 _TEAMS = re.compile(r"Submitted files(\.zip)?$", re.IGNORECASE)
 _VERSION = re.compile(r"Version (\d+)$")
+_FILLER = re.compile(
+    r"\b(hw|homework|assignment|exercises?|week|lab|work|final|solutions?|answers?|untitled"
+    r"|notebooks?|copy( of)?|try|draft|attempt|version|old|new|late|class|section( [a-z])?"
+    r"|students|submissions?|submitted|downloads|drop)( ?\d{1,2})?\b"
+)
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,12 @@ class Sender:
         """Whether Canvas's anonymous grading hides who it is."""
         return self.system == "canvas" and not self.number
 
+    @property
+    def is_unnamed(self) -> bool:
+        """Whether it is a name such as "work(1)" or "HW 2", which anyone's file may have."""
+        is_filler = bool(folded(self.name)) and not without_filler(self.name)
+        return self.system == "unnamed" or (is_filler and not self.system)
+
 
 @dataclass(frozen=True)
 class Sent:
@@ -68,12 +77,18 @@ class Sent:
     late: bool = False
     attachment: int = 0
     """Canvas's number for the file. A later upload has a larger one."""
+    place: str = ""
+
+
+def without_filler(name: str) -> str:
+    """The `folded` name without words such as "HW 2", which say nothing of whose it is."""
+    return " ".join(_FILLER.sub("", folded(name)).split())
 
 
 def named_by_a_system(files: list[File]) -> tuple[list[Sent], list[File]]:
-    """The files that a learning system named, and then the rest."""
+    """The files that a learning system has certainly named, and then the rest."""
     sent: list[Sent] = []
-    for reader in (_moodle, _blackboard, _brightspace, _teams, _canvas):
+    for reader in (_moodle, _blackboard, _brightspace, _teams):
         found = list(reader(files))
         taken = {id(item.file) for item in found}
         sent, files = sent + found, [file for file in files if id(file) not in taken]
@@ -146,42 +161,14 @@ def _teams(files: list[File]) -> Iterator[Sent]:
             yield Sent(file, Sender(""), 0, ())
 
 
-def _canvas(files: list[File]) -> Iterator[Sent]:
-    """lab_2_1805001_mita.ipynb only looks like Canvas: "lab_2" would have everyone's work."""
-    found = []
+def as_canvas(files: list[File]) -> Iterator[Sent]:
+    """The files that Canvas may have named. A student's lab_2_101_mita.ipynb has that form too."""
     for file, level, match in _matches(files, *_CANVAS):
-        if _DATE.search(match[0]):
-            continue
-        rest = re.sub(r"-\d+(\.py)$", r"\1", match["rest"] or "text.html")  # a second upload's -1
-        sent = Sent(file, Sender(match["name"], "canvas", match["user"]), level, ())
-        late, number = bool(match["late"]), int(match["file"] or 0)
-        found.append(replace(sent, own=_own(file, level, rest), late=late, attachment=number))
-
-    every = Counter(file.parts[:-1] for file in files if file.notebook)
-    named = Counter(sent.file.parts[:-1] for sent in found if sent.file.notebook)
-    mixed = {folder for folder in every if named[folder] < every[folder] / 2}
-    found = [sent for sent in found if sent.file.parts[:-1] not in mixed]
-
-    uploads: dict[tuple[Sender, tuple[str, ...], str], dict[int, str]] = defaultdict(dict)
-    for sent in found:
-        if sent.file.notebook:
-            place = sent.file.parts[: sent.level]
-            uploads[sent.sender, place, sent.file.assignment][sent.attachment] = sent.own[0]
-    alone = len({sent.sender for sent in found}) == 1
-    false = {key[0] for key, own in uploads.items() if _is_class(key[0], [*own.values()], alone)}
-    senders = {(sent.file.parts[: sent.level], sent.sender) for sent in found}
-    numbers = Counter((place, sender.number) for place, sender in senders if sender.number)
-    false |= {sender for place, sender in senders if numbers[place, sender.number] > 1}  # a year
-    return (sent for sent in found if sent.sender not in false)
-
-
-def _is_class(sender: Sender, uploads: list[str], alone: bool) -> bool:
-    """Are these uploads, for one assignment, likelier to be a class's than one student's?"""
-    if len(uploads) == 1 or len(uploads) > 3:
-        return len(uploads) > 1
-    stems = [PurePath(name).stem for name in uploads]
-    copies = commonprefix(stems) in stems  # work.ipynb and work-1.ipynb
-    return alone and not copies and len(sender.name) <= 4  # a course's code, such as cse_2024
+        if level or ARCHIVE.search(match[0]):
+            rest = re.sub(r"-\d+(\.py)$", r"\1", match["rest"] or "text.html")  # a second upload
+            sender, own = Sender(match["name"], "canvas", match["user"]), _own(file, level, rest)
+            number = int(match["file"] or 0)
+            yield Sent(file, sender, level, own, late=bool(match["late"]), attachment=number)
 
 
 def _time(stamp: str, *forms: str) -> datetime | None:

@@ -67,7 +67,7 @@ class Markings:
         }
         if decision:
             best = next(version for version in versions if version.notebook == decision.notebook)
-        if decision or _is_script(best):
+        if decision or best.is_script:
             notes.append(Note("ok.script", best.path))
         if not worked:
             notes.append(Note("blank.notebook", about=best.path))
@@ -79,14 +79,14 @@ class Markings:
     def _merit(self, version: Version) -> tuple[float, bool, int]:
         marking = self._of(version)
         score = -1 if marking.score is None else marking.score
-        return score, not _is_script(version), len(marking.marked.errors)
+        return score, not version.is_script, len(marking.marked.errors)
 
     def _differing(self, ranked: list[Version]) -> list[Version]:
         """Those to choose between, or none if all have the same answers, marks and typed id.
 
         A .py file that scores no more than the notebook is taken to be a part of it.
         """
-        rivals = [one for one in ranked if _is_script(ranked[0]) or not _is_script(one)]
+        rivals = [one for one in ranked if ranked[0].is_script or not one.is_script]
         answers = {
             tuple((mark.status, mark.code) for mark in self._of(one).marked.marks) for one in rivals
         }
@@ -95,7 +95,3 @@ class Markings:
 
     def _of(self, version: Version) -> Marking:
         return self._runs[version.notebook][-1][1]
-
-
-def _is_script(version: Version) -> bool:
-    return version.path.lower().endswith(".py")

@@ -112,6 +112,8 @@ def _text(entry: Any, term: Term) -> str:
         person = term.people.find(key)
         return person.student if person else "a former student"
 
+    if isinstance(entry, Due) and not entry.assignment:
+        return f"Due at {entry.time}"
     fields = asdict(entry)
     for name, value in fields.items():
         if name == "submission":

@@ -190,6 +190,7 @@ class Due(Decision):
     SUBJECT = ("assignment", "downloads")
     TEXT = "{assignment} is due at {time}"
     assignment: str
+    """If it is empty, it is whatever the downloads were for."""
     time: str
     downloads: tuple[int, ...] = ()
     """The downloads that it is for, by their numbers in the ledger. With none, it is for all."""

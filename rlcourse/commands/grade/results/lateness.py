@@ -45,21 +45,27 @@ def read_due(text: str) -> str:
 
 
 class Deadlines:
-    def __init__(self, ledger: Ledger, people: People) -> None:
+    def __init__(self, ledger: Ledger, people: People, arrivals: list[Arrival]) -> None:
         self.rules: dict[str, LateRule] = in_force(ledger, LateRule)
         self._days = in_force(ledger, DaysLate)
         self._extensions = {
             (people.find(one.person), one.assignment): one.until for one in ledger.all(Extension)
         }
-        self._dues = defaultdict(list)
+        collected: dict[int, set[str]] = defaultdict(set)
+        for arrival in arrivals:
+            collected[arrival.number].update(arrival.collected or arrival.lacked_masters)
+        self.dues: dict[str, list[Due]] = defaultdict(list)
+        """Each assignment's deadlines, oldest first."""
         for _, due in sorted(latest(ledger, Due).values(), key=lambda pair: pair[0]):
-            self._dues[due.assignment].append(due)
+            names = {name for number in due.downloads for name in collected[number]}
+            for name in [due.assignment] if due.assignment else names:
+                self.dues[name].append(due)
 
     def timing(self, person: Person, work: Work, arrivals: list[Arrival]) -> Timing:
-        """When `work` came and was due. `arrivals` are all of the person's for that assignment."""
+        """When `work` came and was due. `arrivals` are all of the person's that may be for it."""
         assignment = work.arrivals[0].assignment
         due, until = self._due(work, arrivals), self._extensions.get((person, assignment))
-        others = {one.time for one in self._dues[assignment]}
+        others = {one.time for one in self.dues[assignment]}
         is_borrowed = not due and len(others) == 1 and not work.arrivals[-1].dropbox
         if is_borrowed:  # it came in another download, which may be another section's
             due = datetime.fromisoformat(others.pop())
@@ -87,7 +93,7 @@ class Deadlines:
 
     def _due(self, work: Work, arrivals: list[Arrival]) -> datetime | None:
         """The deadline given with their own downloads, or else with their Moodle assignment."""
-        dues, dropbox = self._dues[work.arrivals[0].assignment], work.arrivals[-1].dropbox
+        dues, dropbox = self.dues[work.arrivals[0].assignment], work.arrivals[-1].dropbox
         if not dues:
             return None
         own = {arrival.number for arrival in arrivals if arrival.dropbox is dropbox}

@@ -8,8 +8,8 @@ from datetime import datetime
 
 from rlcourse.commands.grade.intake.roster import Member, Roster
 from rlcourse.commands.grade.intake.worksheet import read_amount, read_time
-from rlcourse.commands.grade.results.arrivals import Dropbox
 from rlcourse.commands.grade.results.decisions import Column, in_force
+from rlcourse.commands.grade.results.dropboxes import Dropbox
 from rlcourse.commands.grade.results.ledger import Exported, Ledger
 from rlcourse.commands.grade.results.names import as_key
 from rlcourse.commands.grade.results.people import People, Person
@@ -36,8 +36,8 @@ class LmsMark:
     """Whether it equals an outdated grade of ours, which someone may or may not have put back."""
 
 
-def lms_key(roster: Roster, member: Member) -> str:
-    return f"{roster.lms} {member.number}"
+def lms_key(site: str, member: Member) -> str:
+    return f"{site} {member.number}"
 
 
 def canvas_columns(ledger: Ledger, names: list[str]) -> tuple[dict[str, str], list[OpenQuestion]]:
@@ -90,17 +90,22 @@ def set_in_lms(
     exports = defaultdict(list)
     for number, exported in ledger.numbered(Exported):
         for key, grade in exported.grades.items():
-            exports[exported.assignment, key].append((number, grade))
+            exports[_cell(exported.assignment, key)].append((number, grade))
     histories = defaultdict(list)
     for member, name, mark in _grades(ledger, dropboxes, columns):
         histories[people.of(member), name, mark.key].append(mark)
     upgraded = ledger.upgraded
     found: dict[tuple[Person, str], LmsMark] = {}
     for (person, name, key), history in histories.items():
-        changed = _changed_by_hand(history, exports[name, key], ledger, upgraded)
+        changed = _changed_by_hand(history, exports[_cell(name, key)], ledger, upgraded)
         if changed and changed.number >= found.get((person, name), changed).number:
             found[person, name] = changed
     return found
+
+
+def _cell(assignment: str, key: str) -> tuple[str, str]:
+    """Where a grade goes. A participant of Moodle's has one, whichever assignment's it takes."""
+    return "" if key.startswith("moodle") else assignment, key
 
 
 def _grades(
@@ -108,23 +113,22 @@ def _grades(
 ) -> Iterator[tuple[Member, str, LmsMark]]:
     """Every grade in every worksheet and export, blank ones included, each roster's in turn."""
     for dropbox in dropboxes:
-        for number, sheet in dropbox.worksheets if len(dropbox.assignments) == 1 else []:
+        for number, sheet in dropbox.worksheets if dropbox.graded else []:
             for member in sheet.members:
-                grade, most = (
-                    read_amount(sheet.cell(member, t)) for t in ("grade", "maximum grade")
-                )
-                time = (
-                    None if grade is None else read_time(sheet.cell(member, "last modified grade"))
-                )
-                mark = LmsMark(lms_key(sheet, member), number, grade, most, time)
-                yield member, dropbox.assignments[0], mark
+                grade = read_amount(sheet.cell(member, "grade"))
+                most = read_amount(sheet.cell(member, "maximum grade"))
+                mark = LmsMark(lms_key(dropbox.site, member), number, None, most)
+                if grade is not None and number not in dropbox.outdated:
+                    mark.grade = grade
+                    mark.time = read_time(sheet.cell(member, "last modified grade"))
+                yield member, dropbox.graded, mark
     for number, roster in ledger.numbered(Roster):
         for name, heading in columns.items() if roster.system == "canvas" else []:
             if (column := column_in(roster, heading)) is not None:
                 most = read_amount(roster.points[column]) if roster.points else None
                 for member in roster.members:
                     grade = read_amount(member.cells[column])
-                    yield member, name, LmsMark(lms_key(roster, member), number, grade, most)
+                    yield member, name, LmsMark(lms_key("canvas", member), number, grade, most)
 
 
 def _changed_by_hand(

@@ -36,3 +36,8 @@ def folder_name(name: str, taken: set[str]) -> str:
 def caseless(name: str) -> str:
     """A file's name as Windows and macOS compare it."""
     return unicodedata.normalize("NFC", name).casefold()
+
+
+def some(names: list[str]) -> str:
+    """The first ten, and how many more there are."""
+    return ", ".join(names[:10]) + (f" and {len(names) - 10} more" if len(names) > 10 else "")

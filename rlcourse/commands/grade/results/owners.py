@@ -1,40 +1,21 @@
 """Whose each submission is. That is certain, or decided by the instructor, or an open question."""
 
-import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import chain
 
 from rlcourse.commands.grade.intake.downloads import Submission
-from rlcourse.commands.grade.intake.roster import Member, Roster, folded
-from rlcourse.commands.grade.intake.senders import Sender
+from rlcourse.commands.grade.intake.roster import Member, Roster
+from rlcourse.commands.grade.intake.senders import Sender, without_filler
 from rlcourse.commands.grade.results.arrivals import Arrival
 from rlcourse.commands.grade.results.decisions import Alias, NewPerson, Owner, latest
 from rlcourse.commands.grade.results.ledger import Ledger
+from rlcourse.commands.grade.results.matching import Match, match_name
 from rlcourse.commands.grade.results.names import as_key, spellings
 from rlcourse.commands.grade.results.people import People, Person
-from rlcourse.commands.grade.results.questions import OpenQuestion, option, several_students
+from rlcourse.commands.grade.results.questions import OpenQuestion, option
 
 MAX_CANDIDATES = 8
-LONG_ID = 5
-"""A shorter number among other words may be a year, a date or the homework's number."""
-_EMAIL = re.compile(r"[\w.+-]{1,64}@[\w.-]{1,200}\w")
-_FILLER = re.compile(
-    r"\b(hw|homework|assignment|exercises?|week|lab|work|final|solutions?|untitled|notebook"
-    r"|copy of)( ?\d{1,2})?\b"
-)
-
-
-@dataclass
-class Match:
-    """What the evidence says of one submission."""
-
-    certain: list[Person] = field(default_factory=list)
-    """Its owner, or a group's members."""
-    candidates: list[Person] = field(default_factory=list)
-    """Those whose it may be, the likeliest first."""
-    is_likely: bool = False
-    """Whether the first candidate is likelier than the rest."""
 
 
 class Owners:
@@ -48,6 +29,9 @@ class Owners:
         """Each question, and the people whose rows wait on it."""
         self._aliases = latest(ledger, Alias)
         self._groups = _canvas_groups(ledger, downloads)
+        held = [arrival for arrival in chain(*downloads) if arrival.question]
+        settled = ([one for one in download if not one.question] for download in downloads)
+        downloads = list(filter(None, settled))
         self._decided = _decided(ledger, downloads)
         self._by_sender: dict[Sender, list[Person]] = defaultdict(list)
         self._matches: dict[Arrival, Match] = {}
@@ -59,8 +43,16 @@ class Owners:
             self._follow_decision(arrival)
         people.name_everyone()
         self._ask(downloads)
+        for arrival in held:
+            self._hold(arrival)
         waiting = (absent for _, absent in self.unknown.values())
         people.drop_unlisted(but=set(chain(*self.of.values(), *waiting)))
+
+    def _hold(self, arrival: Arrival) -> None:
+        """Whoever it may belong to waits on the question about its download."""
+        match = self._match(arrival, True, arrival.submission.typed_id)
+        if arrival.question:
+            self.unknown[arrival] = arrival.question, match.certain or match.candidates
 
     def _receive(self, download: list[Arrival]) -> None:
         """Settle what is certain. Newcomers are indexed last, so that they match no classmate."""
@@ -72,8 +64,6 @@ class Owners:
             is_unique = namesakes[as_key(sender.name)] < 2
             typed_id = submission.typed_id if typed[submission.typed_id] == 1 else ""
             match = self._match(arrival, is_unique, typed_id)
-            if named := _named_by_folders(submission, self.people):
-                match = Match([], named + match.certain + match.candidates)
             self._matches[arrival] = match
             number, decision = self._decided.get(arrival, (0, None))
             if isinstance(decision, NewPerson):
@@ -93,7 +83,7 @@ class Owners:
             elif isinstance(decision, Owner) and sender.number:
                 self._remember(arrival, list(filter(None, map(self.people.find, decision.people))))
         for person in newcomers.values():
-            self.people.index_name(_without_filler(person.name) or person.name, person)
+            self.people.index_name(without_filler(person.name) or person.name, person)
         self.people.apply_merges()
 
     def _remember(self, arrival: Arrival, owners: list[Person]) -> None:
@@ -117,10 +107,10 @@ class Owners:
             return Match(known)
         if sender.is_anonymous:
             return Match(self._same_sender(sender))
-        known = [] if _is_unnamed(sender) else self._same_sender(sender)
+        known = [] if sender.is_unnamed else self._same_sender(sender)
         if len(known) == 1 and (sender.number or not people.has_roster):
             return Match(known)
-        match = Match() if _is_unnamed(sender) else _match_name(sender, people)
+        match = Match() if sender.is_unnamed else match_name(sender, people)
         if not is_unique:
             match = Match([], match.certain + match.candidates)
         match.candidates = [
@@ -137,7 +127,7 @@ class Owners:
             return match
         number, alias = self._aliases.get(_alias(sender), (0, None))
         person = people.find(alias.person) if alias else None
-        if person and is_unique and person.corrected < number and set(match.candidates) <= {person}:
+        if person and is_unique and person.corrected < number and match.allows(person):
             return Match([person])
         if typed_id and sender.system in ("", "unnamed"):
             typed = people.with_id(typed_id) or people.with_name(typed_id)
@@ -167,9 +157,9 @@ class Owners:
         submission, sender = arrival.submission, arrival.submission.sender
         if sender.is_anonymous:
             return "" if arrival in self._renamed else sender.name
-        if self.people.has_roster or submission.is_loose or submission.is_overfull:
+        if self.people.has_roster or submission.is_loose:
             return ""
-        return typed_id if _is_unnamed(sender) else sender.name
+        return typed_id if sender.is_unnamed else sender.name
 
     def _follow_decision(self, arrival: Arrival) -> None:
         """An `Owner` lapses if its person no longer exists, or their id was since corrected."""
@@ -206,75 +196,6 @@ class Owners:
         self.unknown = dict(sorted(self.unknown.items(), key=lambda pair: pair[0].number))
 
 
-def _match_name(sender: Sender, people: People) -> Match:
-    """Read a file's name. An id, an address or a whole name is certain, unless they disagree."""
-    text = sender.label if sender.system in ("canvas", "blackboard") else sender.name
-    words = _without_filler(text).split()
-    letters = [word for word in words if not any(map(str.isdigit, word))]
-    holders = sorted(filter(None, map(people.with_word, letters)), key=len)
-    in_part = set.intersection(*holders) if holders else set()
-
-    runs = ["".join(words[i:j]) for i in range(len(words)) for j in range(i + 1, i + 5)]
-    ids = [*_EMAIL.findall(text), text, "".join(words), *(run for run in runs if not run.isalpha())]
-    by_id = {person: clue for clue in reversed(ids) for person in people.with_id(clue)}
-    if len(by_id) == 1:
-        ((person, clue),) = by_id.items()
-        is_whole = as_key(clue) == as_key(text)
-        if clue.isalpha():  # a login, such as "mita", that may be another's first name
-            is_certain = in_part <= {person}
-        elif holders and "@" not in clue and not is_whole:
-            is_roll = len(clue) >= LONG_ID or (len(clue) < 4 and len(words) == len(letters) + 1)
-            is_certain = in_part == {person} or (person in in_part and is_roll)
-        else:
-            is_certain = is_whole or len(clue) >= LONG_ID
-        if is_certain:
-            return Match([person])
-
-    names = [sender.name, _without_filler(sender.name)]
-    named = [person for name in names for person in people.with_name(name)]
-    pieces = [" ".join(letters), *sender.name.split(" - ")]  # Google Forms: "work - Mita Roy"
-    named += [person for name in pieces for person in people.with_name(name) if person.listed]
-    named = [person for person in dict.fromkeys(named) if not _has_other_id(person, sender)]
-    has_long_id = not sender.system and any(w.isdigit() and len(w) >= LONG_ID for w in words)
-    if len(named) == 1 and set(by_id) <= set(named) and not (has_long_id and named[0].ids):
-        if named[0].listed or not any(person.listed for person in in_part):
-            return Match(named)
-        named = []
-
-    def is_alike(person: Person) -> bool:
-        own = set(folded(person.name).split())
-        return bool(person.listed) or own <= set(words) or set(words) <= own
-
-    alike = [p for p in in_part or chain(*holders) if is_alike(p) and not _has_other_id(p, sender)]
-    likely = named or sorted(alike, key=lambda person: (person.name, person.key))
-    likely = [person for person in likely if person in by_id] + likely
-    is_likely = len(set(likely) or by_id) == 1
-    return Match([], list(dict.fromkeys([*likely, *by_id])), is_likely)
-
-
-def _named_by_folders(submission: Submission, people: People) -> list[Person]:
-    """The student whose name is on a folder that was taken for a class's, if there is one."""
-    for name in submission.folders if submission.sender.system in ("", "unnamed") else ():
-        if not _is_unnamed(Sender(name)) and not (name.isdigit() and len(name) < LONG_ID):
-            match = _match_name(Sender(name), people)
-            is_part = all(map(people.with_word, _without_filler(name).split()))
-            if found := match.certain or (match.candidates if is_part and len(name) > 2 else []):
-                return found
-    return []
-
-
-def _has_other_id(person: Person, sender: Sender) -> bool:
-    """Does the LMS know them by another id? Moodle's ids change, so they show nothing."""
-    return sender.system != "moodle" and any(
-        one.system == sender.system and one.number != sender.number for _, one in person.accounts
-    )
-
-
-def _without_filler(name: str) -> str:
-    """The `folded` name without words such as "HW 2", which say nothing of whose it is."""
-    return " ".join(_FILLER.sub("", folded(name)).split())
-
-
 def _account(sender: Sender) -> Sender:
     """The sender, without the name if the LMS's id lasts all term and so is enough."""
     has_lasting_id = sender.number and sender.system != "moodle"
@@ -282,13 +203,7 @@ def _account(sender: Sender) -> Sender:
 
 
 def _alias(sender: Sender) -> str:
-    return "" if _is_unnamed(sender) else _without_filler(sender.name)
-
-
-def _is_unnamed(sender: Sender) -> bool:
-    """Is it a name such as "work(1)" or "HW 2", which anyone's file may have?"""
-    is_filler = folded(sender.name) and not _without_filler(sender.name)
-    return sender.system == "unnamed" or bool(is_filler and not sender.system)
+    return "" if sender.is_unnamed else without_filler(sender.name)
 
 
 def _typed(arrival: Arrival) -> tuple[Sender, str]:
@@ -300,15 +215,14 @@ def _whose(
 ) -> OpenQuestion:
     submission, sender = arrival.submission, arrival.submission.sender
     key, name = submission.key, _alias(sender)
+    match = Match([], candidates, is_likely)
     is_likely = is_likely and candidates[:1] == absent[:1] != []
     options = []
     for person in candidates if is_likely else sorted(candidates, key=lambda p: p not in absent):
-        remembered = [Alias(name, person.key)] if name and len(candidates) == 1 else []
+        remembered = [Alias(name, person.key)] if name and match.allows(person) else []
         options.append(option(person.described, Owner(key, (person.key,)), *remembered))
     new = option(f"A new student, {sender.name}", NewPerson(key, sender.name))
     nobody = option("Nobody's: leave it out", Owner(key, ()))
-    if submission.may_be_a_class:
-        nobody = several_students(key)
     options += [nobody, new] if submission.is_loose else [new, nobody]
 
     evidence = [f"It is in {submission.place}.", *(note.text("en") for note in submission.notes)]
@@ -316,8 +230,7 @@ def _whose(
         evidence.append(f"The id typed into it is {submission.typed_id}.")
     if sender.system == "moodle":
         evidence.append("This assignment's worksheet would settle it: give it as the class list.")
-    is_nameless = _is_unnamed(sender) or sender.system == "moodle"
-    is_nameless |= submission.may_be_a_class and not candidates
+    is_nameless = sender.is_unnamed or sender.system == "moodle"
     has_suggestion = is_likely or (not is_nameless and (len(absent) == 1 or not candidates))
     text = f"Whose is {submission.described}?"
     return OpenQuestion(
@@ -368,7 +281,7 @@ def _renamed(downloads: list[list[Arrival]]) -> dict[Arrival, Arrival]:
                 continue
             old = earlier.submission
             is_moved = old.sender not in arrival.senders and new.sender not in earlier.senders
-            is_near = old.place == new.place or _is_unnamed(old.sender)
+            is_near = old.place == new.place or old.sender.is_unnamed
             if old.sender.is_anonymous or (is_moved and is_near and not new.sender.system):
                 found[earlier] = arrival
     return found

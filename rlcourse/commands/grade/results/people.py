@@ -12,6 +12,7 @@ from itertools import chain, count
 from rlcourse.commands.grade.intake.roster import Member, Roster, folded
 from rlcourse.commands.grade.intake.senders import Sender
 from rlcourse.commands.grade.results.decisions import Merge, Rename, YesNo, in_force
+from rlcourse.commands.grade.results.dropboxes import Dropbox
 from rlcourse.commands.grade.results.ledger import Ledger
 from rlcourse.commands.grade.results.names import as_key, caseless, folder_name, spellings
 from rlcourse.commands.grade.results.questions import OpenQuestion, yes_or_no
@@ -47,7 +48,7 @@ class Person:
 
 
 class People:
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: Ledger, dropboxes: list[Dropbox]) -> None:
         self._all: list[Person] = []
         self._by_key: dict[str, Person] = {}
         self._by_id: dict[str, list[Person]] = defaultdict(list)
@@ -57,6 +58,8 @@ class People:
         self._answers, self._merges = in_force(ledger, YesNo), in_force(ledger, Merge)
         self._renames = in_force(ledger, Rename)
         self.has_roster = bool(ledger.all(Roster))
+        self._sites = {number: box.site for box in dropboxes for number, _ in box.worksheets}
+        self._outdated = {number for box in dropboxes for number in box.outdated}
         for number, roster in ledger.numbered(Roster):
             self._enrol(number, roster)
         self.apply_merges()
@@ -83,9 +86,10 @@ class People:
         """Those whose whole name this is, or was before a correction."""
         return _distinct(p for form in spellings(name) for p in self._by_name.get(form, ()))
 
-    def with_word(self, word: str) -> set[Person]:
-        """Those with this `folded` word in their name."""
-        return set(map(_merged, self._by_word.get(word, ())))
+    def with_words(self, words: Iterable[str]) -> set[Person]:
+        """Those with all of these `folded` words in their name. With no words, it is nobody."""
+        holders = [set(map(_merged, self._by_word.get(word, ()))) for word in words]
+        return set.intersection(*holders) if holders else set()
 
     def add(self, name: str, key: str) -> Person:
         """A new person. They are found by name only after `index_name`."""
@@ -133,47 +137,68 @@ class People:
 
     def _enrol(self, number: int, roster: Roster) -> None:
         """Find the person on each line, and only then take in what the lines say of them."""
-        members = roster.members
-        by_id = [self._with_ids(roster, member) for member in members]
+        members, site = roster.members, self._sites.get(number, roster.lms)
+        by_id = [self._with_ids(site, member) for member in members]
         by_name = [self.with_name(member.name) for member in members]
-        familiar = sum(bool(ids and names) for ids, names in zip(by_id, by_name, strict=True))
-        is_revision = familiar >= len(members) / 2
         found: dict[int, Person] = {}
         taken: set[Person] = set()
-        for i in range(len(members)):
-            agreed = [person for person in by_id[i] if person in by_name[i]]
-            is_plain = bool(by_id[i] and by_id[i][0].roll and not roster.system)
-            if agreed or not is_plain or (is_revision and not by_name[i]):
-                certain = agreed or by_id[i]
-            else:  # ids were swapped, or else another section numbers its students from 1 too
-                certain = by_name[i] if is_revision and len(by_name[i]) == 1 else []
-            if certain and certain[0] not in taken:
-                found[i] = certain[0]
-                taken.add(certain[0])
+        clashes = []
+        for i, member in enumerate(members):
+            certain = [person for person in by_id[i] if person in by_name[i]]
+            if not certain and by_id[i] and self._clashes(by_id[i][0], member, site):
+                clashes.append(i)
+            elif (person := next(iter(certain or by_id[i]), None)) and person not in taken:
+                taken.add(found.setdefault(i, person))
+
+        familiar = sum(bool(ids and names) for ids, names in zip(by_id, by_name, strict=True))
+        is_likely_same = familiar >= len(members) / 2
+        answer = self._answers.get(subject := f"corrects: {number}")
+        corrects = answer.yes if answer else is_likely_same
+        pairs = [(members[i], by_id[i][0]) for i in clashes]
+        for i in clashes:
+            free = [person for person in by_name[i] if person not in taken] or by_id[i][:1]
+            if corrects and len(free) == 1 and free[0] not in taken:
+                taken.add(found.setdefault(i, free[0]))
+            by_id[i] = []
 
         namesakes = Counter(as_key(member.name) for member in members)
         for i, member in enumerate(members):
+            key = f"line {number}.{i}"
             if i not in found:
-                key, is_unique = f"line {number}.{i}", namesakes[as_key(member.name)] == 1
-                canvas_id = member.number if roster.system.startswith("canvas") else ""
+                is_canvas = member.number and roster.lms == "canvas"
                 candidates = [
                     person
                     for person in _distinct(by_name[i] + by_id[i])
-                    if person not in taken and not (canvas_id and person.canvas_id)
+                    if person not in taken and not (is_canvas and person.canvas_id)
                 ]
-                person = self._among(candidates, member, key, is_unique, is_revision)
-                found[i] = person or self.add(member.name, key)
-                taken.add(found[i])
+                is_unique = namesakes[as_key(member.name)] == 1
+                person = self._among(candidates, member, key, is_unique, is_likely_same)
+                taken.add(found.setdefault(i, person or self.add(member.name, key)))
+            self.register(key, found[i])
+        if clashes and not answer:
+            question = _is_it_a_correction(subject, roster, pairs, corrects)
+            for person in {*(found[i] for i in clashes), *(person for _, person in pairs)}:
+                person.questions.append(question)
         for i, member in enumerate(members):
-            self._update(found[i], number, roster, member, is_revision)
-            self.register(f"line {number}.{i}", found[i])
+            self._update(found[i], number, roster, member)
+        for address in filter(None, (member.email for member in members)):
+            for person in self.with_id(address):
+                if as_key(person.email) != as_key(address) and len(self.with_id(address)) > 1:
+                    self._take_id(address, person, number)
+                    self._take_id(address.partition("@")[0], person, number)
 
-    def _with_ids(self, roster: Roster, member: Member) -> list[Person]:
+    def _with_ids(self, site: str, member: Member) -> list[Person]:
         """Those with this line's LMS id, then its address, then its other ids."""
-        known = self.with_lms_id(roster.lms, member.number)
+        known = self.with_lms_id(site, member.number)
         named = [person for person in known if person.name or not member.name]
         others = [p for text in (member.email, *member.ids) if text for p in self.with_id(text)]
         return _distinct(named + others or known)
+
+    def _clashes(self, person: Person, member: Member, site: str) -> bool:
+        """Is it in doubt that a line with this person's id, and another name, is theirs?"""
+        if not (person.name and member.name) or person in self.with_lms_id(site, member.number):
+            return False
+        return bool(self.with_name(member.name)) or person not in self.with_id(member.email)
 
     def _among(
         self, candidates: list[Person], member: Member, key: str, is_unique: bool, suggest: bool
@@ -201,32 +226,29 @@ class People:
                 return person
         return None
 
-    def _update(
-        self, person: Person, number: int, roster: Roster, member: Member, is_revision: bool
-    ) -> None:
+    def _update(self, person: Person, number: int, roster: Roster, member: Member) -> None:
         self._members[id(member)] = person
-        if roster.system != "canvas groups":  # that list writes names in another order
-            person.name = member.name or person.name
+        if number in self._outdated or roster.system == "canvas groups":  # which turns names round
+            person.name, person.email = person.name or member.name, person.email or member.email
+        else:
+            person.name, person.email = member.name or person.name, member.email or person.email
         person.listed = person.listed or number
         self.index_name(member.name, person)
         if member.ids and not roster.system:
             if person.roll and as_key(person.roll) != as_key(member.ids[0]):
                 self._take_id(person.roll, person, number)
             person.roll = member.ids[0]
-        person.email = member.email or person.email
         person.ids.update(member.ids)
         for text in filter(None, [member.email, member.email.partition("@")[0], *member.ids]):
-            if is_revision and text == member.email:
-                for other in set(self.with_id(text)) - {person}:
-                    self._take_id(text, other, number)
-                    self._take_id(text.partition("@")[0], other, number)
             self._index_id(as_key(text), person)
         if member.number:
-            for other in self.with_lms_id(roster.lms, member.number):
+            site = self._sites.get(number, roster.lms)
+            for other in self.with_lms_id(site, member.number):
                 if not other.name:  # an anonymous worksheet had them, before the names were shown
                     _merge(other, person)
-            self._index_id(f"{roster.lms} {member.number}", person)
-            person.accounts.append((number, Sender(member.name, roster.lms, member.number)))
+            self._index_id(f"{site} {member.number}", person)
+            if number not in self._outdated:
+                person.accounts.append((number, Sender(member.name, roster.lms, member.number)))
             person.canvas_id = member.number if roster.lms == "canvas" else person.canvas_id
 
     def _index_id(self, key: str, person: Person) -> None:
@@ -238,6 +260,20 @@ class People:
         self._by_id[as_key(text)] = [p for p in self._by_id[as_key(text)] if p is not person]
         person.ids.discard(text)
         person.corrected = number
+
+
+def _is_it_a_correction(
+    subject: str, roster: Roster, clashes: list[tuple[Member, Person]], suggest: bool
+) -> OpenQuestion:
+    """Ids were swapped or names misspelt, or else another section numbers its students alike."""
+    yes = f"{roster.file} corrects the earlier list: these are the same students"
+    no = f"{roster.file} lists other students, who have the same ids"
+    evidence = tuple(
+        f"It has {_described(line.name, [*line.ids, line.email])}, where that had {was.described}."
+        for line, was in clashes[:10]
+    )
+    text = f"Does {roster.file} correct an earlier class list?"
+    return OpenQuestion("roster", text, yes_or_no(subject, yes, no, suggest), True, evidence)
 
 
 def _merged(person: Person) -> Person:

@@ -8,7 +8,7 @@ from itertools import count, product
 from string import ascii_lowercase
 
 from rlcourse.commands.grade.intake.downloads import digest
-from rlcourse.commands.grade.results.decisions import Decision, Owner, YesNo
+from rlcourse.commands.grade.results.decisions import Decision, YesNo
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Option:
 @dataclass(frozen=True)
 class OpenQuestion:
     kind: str
-    """whose, same_person, which, draft, misplaced, worksheet, column, late, mark or lms_mark."""
+    """Such as whose, which, draft or column. The desk offers a list of students for "whose"."""
     text: str
     options: tuple[Option, ...]
     has_suggestion: bool = True
@@ -41,12 +41,6 @@ class OpenQuestion:
 
 def option(text: str, *decisions: Decision) -> Option:
     return Option(text, decisions)
-
-
-def several_students(submission: str) -> Option:
-    """The answer that withdraws a folder which was taken for one student's."""
-    text = "They are several students': leave them out. Then grade their folder as its own path"
-    return option(text, Owner(submission, ()))
 
 
 def yes_or_no(key: str, yes: str, no: str, suggest: bool = True) -> tuple[Option, ...]:

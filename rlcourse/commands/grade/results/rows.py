@@ -16,11 +16,12 @@ from rlcourse.commands.grade.intake.downloads import Submission
 from rlcourse.commands.grade.intake.roster import Roster
 from rlcourse.commands.grade.notes import Note
 from rlcourse.commands.grade.results.answers import Answer, HandMarks
-from rlcourse.commands.grade.results.arrivals import Arrival, Dropbox, arrivals_in
+from rlcourse.commands.grade.results.arrivals import Arrival, arrivals_in
 from rlcourse.commands.grade.results.attempts import Markings, Outcome
 from rlcourse.commands.grade.results.classmates import Counted, likenesses, typed_ids
 from rlcourse.commands.grade.results.decisions import (
     Dismiss,
+    Due,
     Excuse,
     HandMark,
     LateRule,
@@ -29,6 +30,7 @@ from rlcourse.commands.grade.results.decisions import (
     YesNo,
     latest,
 )
+from rlcourse.commands.grade.results.dropboxes import Dropbox, dropboxes_in
 from rlcourse.commands.grade.results.lateness import Deadlines, Timing
 from rlcourse.commands.grade.results.ledger import Copies, Downloaded, Exported, Ledger, Record
 from rlcourse.commands.grade.results.lms_marks import LmsMark, canvas_columns, set_in_lms
@@ -160,6 +162,9 @@ class Term:
     general: list[OpenQuestion]
     """The questions on people, files, worksheets and columns. The rows have the others."""
     late_rules: dict[str, LateRule]
+    dues: dict[str, list[Due]]
+    unowned: list[tuple[OpenQuestion, Arrival]]
+    """Each question on whose work something is, with one of its files."""
     rubric: dict[str, RubricItem] = field(default_factory=dict)
 
     @property
@@ -225,18 +230,33 @@ def _found_nothing_new(record: Record, ledger: Ledger) -> bool:
 def _unmarked(ledger: Ledger) -> tuple[Term, list[Basis]]:
     """The term with no rows yet, and what each row is to be made from."""
     markings, assignments = Markings(ledger), ledger.assignments() | {"": NO_ASSIGNMENT}
-    downloads, dropboxes, on_worksheets = arrivals_in(ledger, markings)
-    people = People(ledger)
+    dropboxes = dropboxes_in(ledger)
+    people = People(ledger, dropboxes)
+    downloads = arrivals_in(ledger, markings, people, dropboxes)
     owners = Owners(ledger, people, downloads)
     arrivals = list(chain(*downloads))
     collected = {name: one.number for one in reversed(arrivals) for name in one.collected}
     columns, on_columns = canvas_columns(ledger, sorted(collected))
-    deadlines, chooser = Deadlines(ledger, people), Chooser(ledger, markings, collected)
+    deadlines, chooser = Deadlines(ledger, people, arrivals), Chooser(ledger, markings, collected)
     general = [question for person in people.everyone for question in person.questions]
-    general += on_worksheets + [question for question, _ in owners.unknown.values()] + on_columns
+    general += [dropbox.question for dropbox in dropboxes if dropbox.question]
+    general += [question for question, _ in owners.unknown.values()] + on_columns
     submissions = {one.submission.key: one.submission for one in arrivals}
     rosters = _current(ledger.all(Roster), people)
-    term = Term(0, [], people, rosters, dropboxes, columns, submissions, general, deadlines.rules)
+    unowned = {question.id: (question, one) for one, (question, _) in owners.unknown.items()}
+    term = Term(
+        0,
+        [],
+        people,
+        rosters,
+        dropboxes,
+        columns,
+        submissions,
+        general,
+        deadlines.rules,
+        deadlines.dues,
+        [pair for pair in unowned.values() if pair[0].kind != "worksheet"],
+    )
 
     handed_in: dict[Person, dict[str, list[Arrival]]] = defaultdict(lambda: defaultdict(list))
     for arrival in arrivals:
@@ -245,7 +265,8 @@ def _unmarked(ledger: Ledger) -> tuple[Term, list[Basis]]:
     waiting: dict[Person, dict[str, list[OpenQuestion]]] = defaultdict(lambda: defaultdict(list))
     for arrival, (question, absent) in owners.unknown.items():
         for person in absent if arrival.submission.versions else []:
-            waiting[person][arrival.assignment].append(question)
+            if question not in waiting[person][arrival.assignment]:
+                waiting[person][arrival.assignment].append(question)
     expected = {name: _expected(name, term) for name in collected}
     lms_marks = set_in_lms(ledger, people, dropboxes, columns)
     excuses = {(people.find(one.person), one.assignment): one.excused for one in ledger.all(Excuse)}
@@ -253,6 +274,7 @@ def _unmarked(ledger: Ledger) -> tuple[Term, list[Basis]]:
     bases = []
     for person in sorted(people.everyone, key=lambda person: person.student):
         own = _without_old_unknowns(handed_in[person])
+        unknown = handed_in[person].get("", [])
         instead = dict(_handed_in_instead(own))
         names = {name for name in collected if person in expected[name]}
         for name in sorted({*names, *own, *waiting[person], *instead}):
@@ -261,7 +283,7 @@ def _unmarked(ledger: Ledger) -> tuple[Term, list[Basis]]:
             basis.lms_mark = lms_marks.get((person, name))
             basis.excused = excuses.get((person, name), False)
             if work := choice.counted:
-                basis.timing = deadlines.timing(person, work, own[name])
+                basis.timing = deadlines.timing(person, work, own[name] + unknown)
                 notes = [*work.outcome.notes, *filter(None, [basis.timing.note])]
                 basis.told = [note for note in notes if note.key not in _PRIVATE]
                 if people.has_roster and not person.listed:

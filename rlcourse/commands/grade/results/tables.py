@@ -18,11 +18,10 @@ def grades_table(term: Term) -> str:
         scores = number(row.score), number(row.assignment.points or None)
         name, note = as_text(row.student), as_text(" ".join(notes))
         lines.append([name, row.assignment.name, *scores, row.status, note])
-    for question in term.general:  # work with no owner yet
-        if question.kind == "whose":
-            name = as_text(term.submissions[question.submission].sender.label)
-            note = f"Waiting for your answer to {question.id}: {question.text}"
-            lines.append([name, question.assignment, "", "", "question", note])
+    for question, arrival in term.unowned:
+        note = as_text(f"Waiting for your answer to {question.id}: {question.text}")
+        name = as_text(arrival.submission.sender.label)
+        lines.append([name, arrival.assignment, "", "", "question", note])
     return as_csv(lines)
 
 

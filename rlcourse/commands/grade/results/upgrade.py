@@ -12,6 +12,7 @@ from typing import Any
 from rlcourse.commands.grade.intake.downloads import Download, Submission
 from rlcourse.commands.grade.results.attempts import Markings
 from rlcourse.commands.grade.results.decisions import Counts, HandMark, NewPerson, Owner, Rename
+from rlcourse.commands.grade.results.dropboxes import dropboxes_in
 from rlcourse.commands.grade.results.gradebook import Gradebook
 from rlcourse.commands.grade.results.ledger import Ledger, Upgraded
 from rlcourse.commands.grade.results.names import as_key, caseless, folder_name
@@ -107,15 +108,17 @@ def _settled(ledger: Ledger, students: list[Student]) -> People:
     """The rosters' people. Two lines of one name are two people if they were two students."""
     namesakes = Counter(as_key(student.name) for student in students)
     while True:
-        people = People(ledger)
+        people = People(ledger, dropboxes_in(ledger))
         doubted = [person for person in people.everyone if person.questions]
         if not doubted:
             people.name_everyone()
             return people
         for person in doubted:
             is_one = namesakes[as_key(person.name)] <= len(people.with_name(person.name))
-            answers = (option.decisions[0] for option in person.questions[0].options)
-            ledger.add(next(one for one in answers if getattr(one, "yes", None) == is_one))
+            question = person.questions[0]
+            answers = [option.decisions[0] for option in question.options]
+            fitting = (one for one in answers if getattr(one, "yes", None) == is_one)
+            ledger.add(next(fitting) if question.kind == "same_person" else answers[0])
 
 
 def _listed(student: Student, people: People) -> Person | None:

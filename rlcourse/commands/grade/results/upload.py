@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from rlcourse.commands.grade.intake.roster import Member, Roster, folded
 from rlcourse.commands.grade.intake.senders import Sender
 from rlcourse.commands.grade.intake.worksheet import comment_column, read_amount
-from rlcourse.commands.grade.results.arrivals import Dropbox
+from rlcourse.commands.grade.results.dropboxes import Dropbox
 from rlcourse.commands.grade.results.feedback import (
     feedback_notebook,
     feedback_page,
@@ -20,6 +20,7 @@ from rlcourse.commands.grade.results.feedback import (
     language_of,
 )
 from rlcourse.commands.grade.results.lms_marks import column_in, lms_key
+from rlcourse.commands.grade.results.names import some
 from rlcourse.commands.grade.results.pages import number
 from rlcourse.commands.grade.results.people import Person
 from rlcourse.commands.grade.results.rows import Row, Term
@@ -93,7 +94,7 @@ def uploads(term: Term) -> Iterator[tuple[str, list[Upload], list[str]]]:
                     row = unsent.get(term.people.of(member))
                     is_own = row and _goes_to(row, dropbox)
                     lines.append((member, unsent.pop(row.person) if row and is_own else None))
-                found.append(_moodle(worksheet, dropbox, lines))
+                found.append(_moodle(worksheet, dropbox, lines, name))
         for roster in (one for one in term.rosters if one.system in ("canvas", "classroom")):
             lines = [(member, ready.get(term.people.of(member))) for member in roster.members]
             for member in roster.members:
@@ -118,7 +119,7 @@ def uploads(term: Term) -> Iterator[tuple[str, list[Upload], list[str]]]:
             if _is_ours(row) and not (row.submission and row.submission.sender.is_anonymous)
         ]
         if found and left:
-            notices.append(f"These have a score, but are left out of the upload: {_some(left)}.")
+            notices.append(f"These have a score, but are left out of the upload: {some(left)}.")
         if term.dropboxes and not found:
             notices.append(
                 "Nothing to upload to Moodle: give this assignment's worksheet as the class list."
@@ -142,9 +143,15 @@ def _has_feedback(row: Row) -> bool:
     return has_page(row) and all(note.status != "open" for note in row.flags)
 
 
-def _moodle(worksheet: Roster, dropbox: Dropbox, lines: Lines) -> Upload:
+def _moodle(worksheet: Roster, dropbox: Dropbox, lines: Lines, assignment: str) -> Upload:
     """The worksheet with our grades and comments filled in, and all else as it was."""
-    upload = Upload([list(worksheet.header)])
+    upload = Upload([])
+    _answer_moodle(upload, worksheet, dropbox, lines)
+    if assignment != dropbox.graded:
+        other = dropbox.graded or "the assignment that you choose"
+        upload.notices.append(f"Its worksheet takes one assignment's marks: those of {other}.")
+        return upload
+    upload.grades.append(list(worksheet.header))
     grades, comments = worksheet.titles.index("grade"), comment_column(worksheet)
     capped, unscaled = [], False
     for member, row in lines:
@@ -155,7 +162,7 @@ def _moodle(worksheet: Roster, dropbox: Dropbox, lines: Lines) -> Upload:
         written = worksheet.cell(member, "maximum grade")
         most = read_amount(written)
         if row and most and _is_ours(row) and upload.may_replace(cells[grades], row):
-            key, scaled = lms_key(worksheet, member), min(_scaled(row, most), most)
+            key, scaled = lms_key(dropbox.site, member), min(_scaled(row, most), most)
             grade = upload.fill(key, row, cells[grades], scaled)
             cells[grades] = grade.replace(".", "," if re.search(r",\d+$", written) else ".")
             capped += [row.student] if (row.score or 0) > row.assignment.points else []
@@ -165,17 +172,10 @@ def _moodle(worksheet: Roster, dropbox: Dropbox, lines: Lines) -> Upload:
                 cells[comments] = f"{theirs.rstrip()} {ours}".lstrip() if ours else theirs
         unscaled |= not most
         upload.grades.append(cells)
-    _answer_moodle(upload, worksheet, dropbox, lines)
     if capped:
-        upload.notices.append(
-            f"Moodle takes no more than the maximum, so {_some(capped)} got that."
-        )
+        upload.notices.append(f"Moodle takes no more than the maximum, so {some(capped)} got that.")
     if unscaled:
         upload.notices.append("The worksheet has no Maximum grade, so no grade was filled in.")
-    if len(dropbox.assignments) > 1:
-        upload.notices.append(
-            "Its worksheet is another assignment's too. Moodle keeps the last upload."
-        )
     return upload
 
 
@@ -228,7 +228,7 @@ def _answer_moodle(upload: Upload, worksheet: Roster, dropbox: Dropbox, lines: L
             unsent += [row.student for row in rows]
     if unsent:
         upload.notices.append(
-            f"Moodle's zip has no group number under which to answer {_some(unsent)}: "
+            f"Moodle's zip has no group number under which to answer {some(unsent)}: "
             "their pages are in feedback/."
         )
 
@@ -260,7 +260,7 @@ def _canvas(roster: Roster, lines: Lines, heading: str | None) -> Upload:
     ]
     if others:
         upload.notices.append(
-            f"Canvas has no file of their own from {_some(others)}: see feedback/."
+            f"Canvas has no file of their own from {some(others)}: see feedback/."
         )
     if heading is None:
         upload.notices.append("Its grades.csv waits until you have said which column is meant.")
@@ -284,7 +284,7 @@ def _canvas(roster: Roster, lines: Lines, heading: str | None) -> Upload:
             scaled = _scaled(row, most or row.assignment.points)
             cells = (member.number if titles[i] == "id" else as_text(member.cells[i]) for i in who)
             upload.grades.append(
-                [*cells, upload.fill(lms_key(roster, member), row, before, scaled)]
+                [*cells, upload.fill(lms_key("canvas", member), row, before, scaled)]
             )
     return upload
 
@@ -305,7 +305,7 @@ def _answer_canvas(upload: Upload, rows: list[Row]) -> None:
             unsent.append(row.student)
     if unsent:
         upload.notices.append(
-            f"Canvas has no notebook to answer for {_some(unsent)}: see feedback/."
+            f"Canvas has no notebook to answer for {some(unsent)}: see feedback/."
         )
 
 
@@ -338,7 +338,3 @@ def _zipped(files: Iterable[tuple[str, str | bytes]]) -> bytes:
                 name, content.encode(errors="replace") if isinstance(content, str) else content
             )
     return stream.getvalue()
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:10]) + (f" and {len(names) - 10} more" if len(names) > 10 else "")

@@ -17,12 +17,7 @@ from rlcourse.commands.grade.results.attempts import Markings, Outcome
 from rlcourse.commands.grade.results.decisions import Counts, NewPerson, YesNo, in_force, latest
 from rlcourse.commands.grade.results.ledger import Ledger
 from rlcourse.commands.grade.results.people import Person
-from rlcourse.commands.grade.results.questions import (
-    OpenQuestion,
-    option,
-    several_students,
-    yes_or_no,
-)
+from rlcourse.commands.grade.results.questions import OpenQuestion, option, yes_or_no
 
 MINUTE = timedelta(minutes=1)
 
@@ -201,7 +196,7 @@ def _add_worksheet_lines(works: list[Work], answers: dict[str, YesNo]) -> None:
     pairs.sort(key=lambda pair: pair[0].number)
     for dropbox in dict.fromkeys(one.dropbox for one, _ in pairs if one.dropbox):
         own = [(arrival, work) for arrival, work in pairs if arrival.dropbox is dropbox]
-        own = [pair for pair in own if not _lacked_its_master(pair[0])] or own
+        own = [pair for pair in own if not pair[0].lacked_masters] or own
         members = dropbox.members(own[-1][0].submission.sender)
         claimed: dict[object, Work] = {}
         for number, worksheet, member in dropbox.lines[members[0].number] if members else []:
@@ -222,12 +217,6 @@ def _add_worksheet_lines(works: list[Work], answers: dict[str, YesNo]) -> None:
             if line.stamp not in claimed and given and work.lines:
                 work.renewed = max(work.renewed, number if line.time else 0)
             claimed.setdefault(line.stamp or number, work).lines.append(line)
-
-
-def _lacked_its_master(arrival: Arrival) -> bool:
-    """Such a download is given again with the master, and its worksheet then speaks of that one."""
-    submission = arrival.submission
-    return not submission.versions and any(n.key == "no_notebook.master" for n in submission.notes)
 
 
 def _merit(work: Work) -> int:
@@ -298,7 +287,7 @@ def _which(person: Person, rivals: list[Work]) -> OpenQuestion:
 
 
 def _which_notebook(person: Person, work: Work) -> OpenQuestion | None:
-    """Notebooks that came together may be two tries, a friend's, or a small class's."""
+    """Notebooks that came together may be two tries, or one may be a friend's."""
     if not work.outcome.rivals:
         return None
     submission, assignment = work.submission, work.arrivals[0].assignment
@@ -306,12 +295,9 @@ def _which_notebook(person: Person, work: Work) -> OpenQuestion | None:
         option(f"{one.path} ({'no score' if score is None else f'scores {score:g}'})", one)
         for one, score in work.outcome.rivals.items()
     ]
-    if submission.may_be_a_class:
-        options.append(several_students(submission.key))
-    has_suggestion = bool(person.listed) or not submission.may_be_a_class
     text = f"Which of {person.student}'s notebooks counts for {assignment}?"
     about = (f"They came together, in {submission.place}.",), submission.key, assignment
-    return OpenQuestion("which", text, tuple(options), has_suggestion, *about)
+    return OpenQuestion("which", text, tuple(options), True, *about)
 
 
 def _what_status_means(state: str) -> OpenQuestion:

@@ -56,8 +56,8 @@ def excuse(visit: Visit) -> None:
 
 def _due(visit: Visit) -> str:
     """The deadline that was set last, as a date box holds it, or ""."""
-    times = [due.time for due in visit.folder.ledger.all(Due) if due.assignment == visit.assignment]
-    return times[-1][: len("2026-10-01T23:59")] if times else ""
+    dues = visit.term.dues.get(visit.assignment)
+    return dues[-1].time[: len("2026-10-01T23:59")] if dues else ""
 
 
 ACTIONS: dict[str, Action] = {

@@ -1,0 +1,154 @@
+"""Moodle's assignments, as their grading worksheets show them."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from rlcourse.commands.grade.intake.roster import Member, Roster
+from rlcourse.commands.grade.intake.senders import Sender
+from rlcourse.commands.grade.intake.worksheet import groups_of, read_time
+from rlcourse.commands.grade.results.decisions import YesNo, in_force
+from rlcourse.commands.grade.results.ledger import Ledger
+from rlcourse.commands.grade.results.names import as_key
+from rlcourse.commands.grade.results.questions import OpenQuestion, yes_or_no
+
+
+@dataclass(eq=False)
+class Dropbox:
+    """One assignment in Moodle, known by the participant numbers that its worksheets share."""
+
+    number: int
+    """That of its first worksheet in the ledger."""
+    site: str
+    """It is "moodle", with a number added if another site has the same participant numbers."""
+    worksheets: list[tuple[int, Roster]] = field(default_factory=list)
+    """In the order that they were given, each with its number in the ledger."""
+    outdated: set[int] = field(default_factory=set)
+    """The numbers of those that were given again, or after a newer one."""
+    lines: dict[str, list[tuple[int, Roster, Member]]] = field(default_factory=dict)
+    """For each participant's number, their line in each worksheet."""
+    groups: dict[str, list[Member]] = field(default_factory=dict)
+    """The members of each group, by `as_key` of its name."""
+    assignments: tuple[str, ...] = ()
+    """Those of ours that it collects."""
+    graded: str = ""
+    """The one whose marks it takes."""
+    question: OpenQuestion | None = None
+
+    def add(self, number: int, worksheet: Roster) -> None:
+        if self._has_newer_than(worksheet):
+            self.outdated.add(number)
+        self.worksheets.append((number, worksheet))
+        groups, names = defaultdict(list), defaultdict(set)
+        for member in worksheet.members:
+            self.lines.setdefault(member.number, []).append((number, worksheet, member))
+            for name in groups_of(worksheet, member):
+                groups[as_key(name)].append(member)
+                names[as_key(name)].add(name)
+        found = {key: group if len(names[key]) == 1 else [] for key, group in groups.items()}
+        self.groups = found | self.groups if number in self.outdated else self.groups | found
+
+    def strangers(self, worksheet: Roster) -> list[Member]:
+        """Its lines that give one of these numbers to another name and address."""
+        known = (one for one in worksheet.members if one.number in self.lines)
+        return [
+            one
+            for one in known
+            if not any(_agree(one, line) for _, _, line in self.lines[one.number])
+        ]
+
+    def participant(self, sender: Sender) -> Member | None:
+        """The line with the folder's number. Its name must agree, as groups are numbered too."""
+        for _, worksheet, member in self.lines.get(sender.number, ()):
+            anonymous = member.cells[0].replace(member.number, "")
+            in_group = (f"{group} {member.name}" for group in groups_of(worksheet, member))
+            if as_key(sender.name) in map(as_key, [member.name, anonymous, *in_group]):
+                return member
+        return None
+
+    def members(self, sender: Sender) -> list[Member]:
+        """Those whose work a folder holds: one participant, or a whole group."""
+        if sender.system != "moodle":
+            return []
+        member = self.participant(sender)
+        if not member:
+            return self.groups.get(as_key(sender.name), [])
+        groups = groups_of(*self.lines[member.number][-1][1:])  # Moodle before 4.2: GROUP-NAME
+        prefix = next((g for g in groups if as_key(g + member.name) == as_key(sender.name)), "")
+        return (self.groups.get(as_key(prefix)) if prefix else None) or [member]
+
+    @property
+    def current(self) -> list[Roster]:
+        """The worksheets that no later one has replaced. Each section may have its own."""
+        sheets = [sheet for number, sheet in self.worksheets if number not in self.outdated]
+        numbers = [{member.number for member in sheet.members} for sheet in sheets]
+        return [
+            sheet
+            for i, sheet in enumerate(sheets)
+            if not any(len(numbers[i] & later) > len(numbers[i]) / 2 for later in numbers[i + 1 :])
+        ]
+
+    @property
+    def given_with(self) -> set[int]:
+        return {number for _, worksheet in self.worksheets for number in worksheet.given_with}
+
+    def _has_newer_than(self, worksheet: Roster) -> bool:
+        if any(sheet.members == worksheet.members for _, sheet in self.worksheets):
+            return True
+        known = [one for one in worksheet.members if one.number in self.lines]
+        theirs = _last_change([(worksheet, one) for one in known])
+        ours = _last_change([line[1:] for one in known for line in self.lines[one.number]])
+        return bool(theirs and ours and theirs < ours)
+
+
+def dropboxes_in(ledger: Ledger) -> list[Dropbox]:
+    """Gather the worksheets by their numbers. If those are other people's, that is a question."""
+    found: list[Dropbox] = []
+    answers = in_force(ledger, YesNo)
+    for number, sheet in ledger.numbered(Roster):
+        if sheet.system != "moodle":
+            continue
+        sharing = [box for box in found if any(one.number in box.lines for one in sheet.members)]
+        dropbox = next((box for box in sharing if not box.strangers(sheet)), None)
+        if not dropbox and sharing:
+            nearest = min(sharing, key=lambda box: len(box.strangers(sheet)))
+            answer = answers.get(key := f"same worksheet: {nearest.number}, {number}")
+            dropbox = nearest if answer and answer.yes else Dropbox(number, f"moodle-{number}")
+            if not answer:
+                _ask_if_same(key, nearest, dropbox, sheet)
+        dropbox = dropbox or Dropbox(number, "moodle")
+        if not dropbox.worksheets:
+            found.append(dropbox)
+        dropbox.add(number, sheet)
+    return found
+
+
+def _ask_if_same(key: str, old: Dropbox, new: Dropbox, sheet: Roster) -> None:
+    strangers, file = old.strangers(sheet), old.worksheets[-1][1].file
+    is_likely = len(strangers) < sum(one.number in old.lines for one in sheet.members) / 2
+    options = yes_or_no(
+        key,
+        f"{sheet.file} has the same students under the same numbers",
+        f"{sheet.file} is from another Moodle site",
+        is_likely,
+    )
+    evidence = tuple(
+        f"Participant {one.number} was {old.lines[one.number][-1][2].name}, and is {one.name} now."
+        for one in strangers[:3]
+    )
+    text = f"Are {sheet.file} and the earlier {file} for one assignment in Moodle?"
+    new.question = OpenQuestion("worksheet", text, options, True, evidence)
+    if is_likely:
+        old.question = new.question
+
+
+def _agree(one: Member, other: Member) -> bool:
+    """Do two lines have the same name or address? An anonymous line has neither, and agrees."""
+    has_address = bool(one.email) and as_key(one.email) == as_key(other.email)
+    return has_address or not (one.name and other.name) or as_key(one.name) == as_key(other.name)
+
+
+def _last_change(lines: list[tuple[Roster, Member]]) -> datetime | None:
+    titles = "last modified submission", "last modified grade"
+    stamps = (sheet.cell(member, title) for sheet, member in lines for title in titles)
+    return max(filter(None, map(read_time, stamps)), default=None)

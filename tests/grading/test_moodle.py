@@ -176,6 +176,20 @@ def test_an_old_worksheet_brings_back_no_spelling_and_no_grade(was_given, course
     assert uploaded(course) == ["85.00"]
 
 
+@pytest.mark.parametrize(
+    ("time", "name"), [(FIRST, "Chowdhury"), ("1 May 2020, 1:00 PM", "Chowdury")]
+)
+def test_another_weeks_worksheet_undoes_a_correction_only_if_it_is_newer(time, name, course):
+    for spelling, when in ("Chowdury", FIRST), ("Chowdhury", SECOND):
+        roster = course.roster(worksheet((9, spelling, "a@x.edu", {"time": when})))
+        course.grade("2.zip", moodle(Chowdury_9=NINE), *roster)
+    third = course.roster(worksheet((19, "Chowdury", "a@x.edu", {"time": time})))
+    course.grade("3.zip", moodle(Chowdury_19=NINE_3), *third)
+    assert [(line["name"], line["total"]) for line in table(course.out / "term.csv")] == [
+        (name, "18")
+    ]
+
+
 def test_an_old_export_from_canvas_brings_back_no_spelling_and_no_grade(course):
     export = f"Student,ID,Section,{NAME} (7)\n{{}},11,A,{{}}\n".format
     course.grade("2.zip", {"mita_11_9001_a.ipynb": SIX}, *course.roster(export("Mita", "")))

@@ -1,6 +1,7 @@
 """Moodle's assignments, as their grading worksheets show them."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -96,8 +97,8 @@ class Dropbox:
         if any(sheet.members == worksheet.members for _, sheet in self.worksheets):
             return True
         known = [one for one in worksheet.members if one.number in self.lines]
-        theirs = _last_change([(worksheet, one) for one in known])
-        ours = _last_change([line[1:] for one in known for line in self.lines[one.number]])
+        theirs = last_change([(worksheet, one) for one in known])
+        ours = last_change([line[1:] for one in known for line in self.lines[one.number]])
         return bool(theirs and ours and theirs < ours)
 
 
@@ -148,7 +149,8 @@ def _agree(one: Member, other: Member) -> bool:
     return has_address or not (one.name and other.name) or as_key(one.name) == as_key(other.name)
 
 
-def _last_change(lines: list[tuple[Roster, Member]]) -> datetime | None:
+def last_change(lines: Iterable[tuple[Roster, Member]]) -> datetime | None:
+    """The last time in these lines. Their worksheets were downloaded after it."""
     titles = "last modified submission", "last modified grade"
     stamps = (sheet.cell(member, title) for sheet, member in lines for title in titles)
     return max(filter(None, map(read_time, stamps)), default=None)

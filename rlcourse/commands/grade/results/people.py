@@ -7,12 +7,13 @@ and nothing to the contrary. A later line corrects an earlier one. Other matches
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 from itertools import chain, count
 
 from rlcourse.commands.grade.intake.roster import Member, Roster, folded
 from rlcourse.commands.grade.intake.senders import Sender
 from rlcourse.commands.grade.results.decisions import Merge, Rename, YesNo, in_force
-from rlcourse.commands.grade.results.dropboxes import Dropbox
+from rlcourse.commands.grade.results.dropboxes import Dropbox, last_change
 from rlcourse.commands.grade.results.ledger import Ledger
 from rlcourse.commands.grade.results.names import as_key, caseless, folder_name, spellings
 from rlcourse.commands.grade.results.questions import OpenQuestion, yes_or_no
@@ -60,8 +61,11 @@ class People:
         self.has_roster = bool(ledger.all(Roster))
         self._sites = {number: box.site for box in dropboxes for number, _ in box.worksheets}
         self._outdated = {number for box in dropboxes for number in box.outdated}
+        latest = datetime.min
         for number, roster in ledger.numbered(Roster):
-            self._enrol(number, roster)
+            changed = last_change((roster, member) for member in roster.members) or latest
+            self._enrol(number, roster, is_newest=roster.system != "moodle" or changed > latest)
+            latest = max(latest, changed)
         self.apply_merges()
 
     @property
@@ -135,7 +139,7 @@ class People:
             person.folder = folder_name(person.student, folders)
             folders.add(caseless(person.folder))
 
-    def _enrol(self, number: int, roster: Roster) -> None:
+    def _enrol(self, number: int, roster: Roster, is_newest: bool) -> None:
         """Find the person on each line, and only then take in what the lines say of them."""
         members, site = roster.members, self._sites.get(number, roster.lms)
         by_id = [self._with_ids(site, member) for member in members]
@@ -180,6 +184,8 @@ class People:
             for person in {*(found[i] for i in clashes), *(person for _, person in pairs)}:
                 person.questions.append(question)
         for i, member in enumerate(members):
+            if number not in self._outdated and roster.system != "canvas groups":
+                self._correct(found[i], member, is_newest)
             self._update(found[i], number, roster, member)
         for address in filter(None, (member.email for member in members)):
             for person in self.with_id(address):
@@ -226,12 +232,16 @@ class People:
                 return person
         return None
 
+    def _correct(self, person: Person, member: Member, is_newest: bool) -> None:
+        """A name or address that was corrected comes back only from a list known to be newer."""
+        if is_newest or all(account.name != member.name for _, account in person.accounts):
+            person.name = member.name or person.name
+        if is_newest or person not in self.with_id(member.email):
+            person.email = member.email or person.email
+
     def _update(self, person: Person, number: int, roster: Roster, member: Member) -> None:
         self._members[id(member)] = person
-        if number in self._outdated or roster.system == "canvas groups":  # which turns names round
-            person.name, person.email = person.name or member.name, person.email or member.email
-        else:
-            person.name, person.email = member.name or person.name, member.email or person.email
+        person.name, person.email = person.name or member.name, person.email or member.email
         person.listed = person.listed or number
         self.index_name(member.name, person)
         if member.ids and not roster.system:

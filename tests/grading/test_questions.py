@@ -272,6 +272,16 @@ def test_a_whole_command_can_be_undone(course):
     assert course.decide("--undo", step.number) == {"mita 2": ("10", "ok")}
 
 
+@pytest.mark.parametrize("roster", [LIST, f"Student,ID,Section,{NAME} (7)\nMita Roy,11,A,\n"])
+def test_a_roster_that_was_given_again_outlives_the_undoing_of_its_first_command(roster, course):
+    for name, work in ("wrong week", SIX), ("2", TEN):
+        course.grade(name, {"Mita Roy.ipynb": work}, *course.roster(roster))
+    with Ledger(course.out).locked() as ledger:
+        step = history(ledger, term_of(ledger))[0].number
+    course.decide("--undo", step)
+    assert (names(course)["Mita Roy"], course.term().people.has_roster) == ("10", True)
+
+
 # Which, and when
 
 

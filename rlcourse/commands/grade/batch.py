@@ -223,8 +223,7 @@ def _enter(ledger: Ledger, found: list[Download], rosters: list[Roster], due: st
         numbers.append(number if download == known else ledger.add(download))
     stored = ledger.all(Roster)
     for roster in rosters:
-        is_for_download = roster.system in ("moodle", "canvas groups")
-        given = replace(roster, given_with=tuple(numbers) if is_for_download else ())
+        given = replace(roster, given_with=tuple(numbers))
         if given not in (stored if roster.system else stored[-len(rosters) :]):
             ledger.add(given)
     if due and ledger.all(Due)[-1:] != [decision := Due("", due, tuple(numbers))]:

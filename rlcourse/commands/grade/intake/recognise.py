@@ -101,12 +101,6 @@ def assignment_hinted(name: str, data: bytes, assignments: Assignments) -> str:
     return _most(assignments, checked) or next((a for a in assignments if a in name), "")
 
 
-def set_up(assignment: str, language: str) -> str:
-    """The code of the cell that one of the course's exercise notebooks starts with."""
-    cells = cells_of(course_assignments()[assignment].handout(language))
-    return next(cell.source for cell in cells if cell.type == "code")
-
-
 def cells_of(document: Any) -> tuple[Cell, ...]:
     return tuple(map(_cell, document["cells"]))
 

@@ -1,7 +1,7 @@
-"""Moodle's assignments, as their grading worksheets show them."""
+"""Moodle's assignments, as their grading worksheets show them, and which rosters are outdated."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -82,12 +82,7 @@ class Dropbox:
     def current(self) -> list[Roster]:
         """The worksheets that no later one has replaced. Each section may have its own."""
         sheets = [sheet for number, sheet in self.worksheets if number not in self.outdated]
-        numbers = [{member.number for member in sheet.members} for sheet in sheets]
-        return [
-            sheet
-            for i, sheet in enumerate(sheets)
-            if not any(len(numbers[i] & later) > len(numbers[i]) / 2 for later in numbers[i + 1 :])
-        ]
+        return unreplaced(sheets, [{member.number for member in one.members} for one in sheets])
 
     @property
     def given_with(self) -> set[int]:
@@ -122,6 +117,29 @@ def dropboxes_in(ledger: Ledger) -> list[Dropbox]:
             found.append(dropbox)
         dropbox.add(number, sheet)
     return found
+
+
+def outdated_rosters(ledger: Ledger, dropboxes: list[Dropbox]) -> set[int]:
+    """The numbers of an LMS's lists that were given again, or after a newer worksheet."""
+    exports = [(number, one) for number, one in ledger.numbered(Roster) if one.system]
+    firsts = {(one.header, one.members): number for number, one in reversed(exports)}
+    repeats = {number for number, _ in exports} - set(firsts.values())
+    return repeats.union(*(dropbox.outdated for dropbox in dropboxes))
+
+
+def unreplaced(rosters: list[Roster], people: Sequence[Set[object]]) -> list[Roster]:
+    """A roster is replaced by a later one with most of its `people`. Another section's is not.
+
+    This says only who is expected to hand in, and which copy an upload is made from.
+    """
+    return [
+        roster
+        for i, roster in enumerate(rosters)
+        if not any(
+            later.system == roster.system and len(people[i] & theirs) > len(people[i]) / 2
+            for later, theirs in zip(rosters[i + 1 :], people[i + 1 :], strict=True)
+        )
+    ]
 
 
 def _ask_if_same(key: str, old: Dropbox, new: Dropbox, sheet: Roster) -> None:

@@ -93,6 +93,8 @@ def set_in_lms(
             exports[_cell(exported.assignment, key)].append((number, grade))
     histories = defaultdict(list)
     for member, name, mark in _grades(ledger, dropboxes, columns):
+        if mark.number in people.outdated:
+            mark.grade = None
         histories[people.of(member), name, mark.key].append(mark)
     upgraded = ledger.upgraded
     found: dict[tuple[Person, str], LmsMark] = {}
@@ -117,10 +119,9 @@ def _grades(
             for member in sheet.members:
                 grade = read_amount(sheet.cell(member, "grade"))
                 most = read_amount(sheet.cell(member, "maximum grade"))
-                mark = LmsMark(lms_key(dropbox.site, member), number, None, most)
-                if grade is not None and number not in dropbox.outdated:
-                    mark.grade = grade
-                    mark.time = read_time(sheet.cell(member, "last modified grade"))
+                changed = sheet.cell(member, "last modified grade")
+                time = None if grade is None else read_time(changed)
+                mark = LmsMark(lms_key(dropbox.site, member), number, grade, most, time)
                 yield member, dropbox.graded, mark
     for number, roster in ledger.numbered(Roster):
         for name, heading in columns.items() if roster.system == "canvas" else []:

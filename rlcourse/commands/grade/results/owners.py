@@ -191,7 +191,7 @@ class Owners:
                     absent = [p for p in candidates if (p, arrival.assignment) not in present]
                     del absent[MAX_CANDIDATES:]
                     candidates = list(dict.fromkeys(candidates[:MAX_CANDIDATES] + absent))
-                    question = _whose(arrival, candidates, absent, match.is_likely)
+                    question = _whose(arrival, replace(match, candidates=candidates), absent)
                     self.unknown[arrival] = question, absent
         self.unknown = dict(sorted(self.unknown.items(), key=lambda pair: pair[0].number))
 
@@ -210,13 +210,11 @@ def _typed(arrival: Arrival) -> tuple[Sender, str]:
     return arrival.submission.sender, arrival.submission.typed_id
 
 
-def _whose(
-    arrival: Arrival, candidates: list[Person], absent: list[Person], is_likely: bool
-) -> OpenQuestion:
+def _whose(arrival: Arrival, match: Match, absent: list[Person]) -> OpenQuestion:
     submission, sender = arrival.submission, arrival.submission.sender
     key, name = submission.key, _alias(sender)
-    match = Match([], candidates, is_likely)
-    is_likely = is_likely and candidates[:1] == absent[:1] != []
+    candidates = match.candidates
+    is_likely = match.is_likely and candidates[:1] == absent[:1] != []
     options = []
     for person in candidates if is_likely else sorted(candidates, key=lambda p: p not in absent):
         remembered = [Alias(name, person.key)] if name and match.allows(person) else []

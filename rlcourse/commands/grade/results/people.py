@@ -13,7 +13,7 @@ from itertools import chain, count
 from rlcourse.commands.grade.intake.roster import Member, Roster, folded
 from rlcourse.commands.grade.intake.senders import Sender
 from rlcourse.commands.grade.results.decisions import Merge, Rename, YesNo, in_force
-from rlcourse.commands.grade.results.dropboxes import Dropbox, last_change
+from rlcourse.commands.grade.results.dropboxes import Dropbox, last_change, outdated_rosters
 from rlcourse.commands.grade.results.ledger import Ledger
 from rlcourse.commands.grade.results.names import as_key, caseless, folder_name, spellings
 from rlcourse.commands.grade.results.questions import OpenQuestion, yes_or_no
@@ -60,7 +60,7 @@ class People:
         self._renames = in_force(ledger, Rename)
         self.has_roster = bool(ledger.all(Roster))
         self._sites = {number: box.site for box in dropboxes for number, _ in box.worksheets}
-        self._outdated = {number for box in dropboxes for number in box.outdated}
+        self.outdated = outdated_rosters(ledger, dropboxes)
         latest = datetime.min
         for number, roster in ledger.numbered(Roster):
             changed = last_change((roster, member) for member in roster.members) or latest
@@ -141,6 +141,18 @@ class People:
 
     def _enrol(self, number: int, roster: Roster, is_newest: bool) -> None:
         """Find the person on each line, and only then take in what the lines say of them."""
+        for person, member in zip(self._identify(number, roster), roster.members, strict=True):
+            if number not in self.outdated and roster.system != "canvas groups":
+                self._correct(person, member, is_newest)
+            self._update(person, number, roster, member)
+        for address in filter(None, (member.email for member in roster.members)):
+            for person in self.with_id(address):
+                if as_key(person.email) != as_key(address) and len(self.with_id(address)) > 1:
+                    self._take_id(address, person, number)
+                    self._take_id(address.partition("@")[0], person, number)
+
+    def _identify(self, number: int, roster: Roster) -> list[Person]:
+        """The person on each line: first where ids agree, then where they clash, then by name."""
         members, site = roster.members, self._sites.get(number, roster.lms)
         by_id = [self._with_ids(site, member) for member in members]
         by_name = [self.with_name(member.name) for member in members]
@@ -183,15 +195,7 @@ class People:
             question = _is_it_a_correction(subject, roster, pairs, corrects)
             for person in {*(found[i] for i in clashes), *(person for _, person in pairs)}:
                 person.questions.append(question)
-        for i, member in enumerate(members):
-            if number not in self._outdated and roster.system != "canvas groups":
-                self._correct(found[i], member, is_newest)
-            self._update(found[i], number, roster, member)
-        for address in filter(None, (member.email for member in members)):
-            for person in self.with_id(address):
-                if as_key(person.email) != as_key(address) and len(self.with_id(address)) > 1:
-                    self._take_id(address, person, number)
-                    self._take_id(address.partition("@")[0], person, number)
+        return [found[i] for i in range(len(members))]
 
     def _with_ids(self, site: str, member: Member) -> list[Person]:
         """Those with this line's LMS id, then its address, then its other ids."""
@@ -257,7 +261,7 @@ class People:
                 if not other.name:  # an anonymous worksheet had them, before the names were shown
                     _merge(other, person)
             self._index_id(f"{site} {member.number}", person)
-            if number not in self._outdated:
+            if number not in self.outdated:
                 person.accounts.append((number, Sender(member.name, roster.lms, member.number)))
             person.canvas_id = member.number if roster.lms == "canvas" else person.canvas_id
 

@@ -21,7 +21,6 @@ from rlcourse.commands.grade.results.attempts import Markings, Outcome
 from rlcourse.commands.grade.results.classmates import Counted, likenesses, typed_ids
 from rlcourse.commands.grade.results.decisions import (
     Dismiss,
-    Due,
     Excuse,
     HandMark,
     LateRule,
@@ -30,7 +29,7 @@ from rlcourse.commands.grade.results.decisions import (
     YesNo,
     latest,
 )
-from rlcourse.commands.grade.results.dropboxes import Dropbox, dropboxes_in
+from rlcourse.commands.grade.results.dropboxes import Dropbox, dropboxes_in, unreplaced
 from rlcourse.commands.grade.results.lateness import Deadlines, Timing
 from rlcourse.commands.grade.results.ledger import Copies, Downloaded, Exported, Ledger, Record
 from rlcourse.commands.grade.results.lms_marks import LmsMark, canvas_columns, set_in_lms
@@ -161,9 +160,8 @@ class Term:
     submissions: dict[str, Submission]
     general: list[OpenQuestion]
     """The questions on people, files, worksheets and columns. The rows have the others."""
-    late_rules: dict[str, LateRule]
-    dues: dict[str, list[Due]]
-    unowned: list[tuple[OpenQuestion, Arrival]]
+    deadlines: Deadlines
+    unowned: list[tuple[OpenQuestion, Arrival]] = field(default_factory=list)
     """Each question on whose work something is, with one of its files."""
     rubric: dict[str, RubricItem] = field(default_factory=dict)
 
@@ -202,7 +200,7 @@ def term_of(ledger: Ledger, earlier: Term | None = None) -> Term:
         keys = {entry.submission for entry in entries if hasattr(entry, "submission")}
         names = {entry.assignment for entry in entries if isinstance(entry, RubricItem)}
         rows = [
-            _row(row.basis, marks, earlier.late_rules, answers)
+            _row(row.basis, marks, earlier.deadlines.rules, answers)
             if row.assignment.name in names
             or any(one.submission.key in keys for work in row.works for one in work.arrivals)
             else row
@@ -210,7 +208,7 @@ def term_of(ledger: Ledger, earlier: Term | None = None) -> Term:
         ]
         return replace(earlier, version=version, rows=rows, rubric=marks.rubric)
     term, bases = _unmarked(ledger)
-    rows = [_row(basis, marks, term.late_rules, answers) for basis in bases]
+    rows = [_row(basis, marks, term.deadlines.rules, answers) for basis in bases]
     return replace(term, version=version, rows=rows, rubric=marks.rubric)
 
 
@@ -242,21 +240,11 @@ def _unmarked(ledger: Ledger) -> tuple[Term, list[Basis]]:
     general += [dropbox.question for dropbox in dropboxes if dropbox.question]
     general += [question for question, _ in owners.unknown.values()] + on_columns
     submissions = {one.submission.key: one.submission for one in arrivals}
-    rosters = _current(ledger.all(Roster), people)
+    rosters = [one for number, one in ledger.numbered(Roster) if number not in people.outdated]
+    rosters = unreplaced(rosters, [set(map(people.of, one.members)) for one in rosters])
+    term = Term(0, [], people, rosters, dropboxes, columns, submissions, general, deadlines)
     unowned = {question.id: (question, one) for one, (question, _) in owners.unknown.items()}
-    term = Term(
-        0,
-        [],
-        people,
-        rosters,
-        dropboxes,
-        columns,
-        submissions,
-        general,
-        deadlines.rules,
-        deadlines.dues,
-        [pair for pair in unowned.values() if pair[0].kind != "worksheet"],
-    )
+    term.unowned = [pair for pair in unowned.values() if pair[0].kind != "worksheet"]
 
     handed_in: dict[Person, dict[str, list[Arrival]]] = defaultdict(lambda: defaultdict(list))
     for arrival in arrivals:
@@ -298,19 +286,6 @@ def _unmarked(ledger: Ledger) -> tuple[Term, list[Basis]]:
             bases.append(basis)
     _compare_with_class(bases, people, ledger)
     return term, bases
-
-
-def _current(rosters: list[Roster], people: People) -> list[Roster]:
-    """A roster is replaced by a later one with most of its people. Another section's is not."""
-    members = [set(map(people.of, roster.members)) for roster in rosters]
-    return [
-        roster
-        for i, roster in enumerate(rosters)
-        if not any(
-            later.system == roster.system and len(members[i] & theirs) > len(members[i]) / 2
-            for later, theirs in zip(rosters[i + 1 :], members[i + 1 :], strict=True)
-        )
-    ]
 
 
 def _expected(assignment: str, term: Term) -> set[Person]:

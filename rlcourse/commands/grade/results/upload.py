@@ -148,8 +148,8 @@ def _moodle(worksheet: Roster, dropbox: Dropbox, lines: Lines, assignment: str) 
     upload = Upload([])
     _answer_moodle(upload, worksheet, dropbox, lines)
     if assignment != dropbox.graded:
-        other = dropbox.graded or "the assignment that you choose"
-        upload.notices.append(f"Its worksheet takes one assignment's marks: those of {other}.")
+        other = dropbox.graded or "no assignment so far"
+        upload.notices.append(f"Its worksheet has one grade each, and takes the marks of {other}.")
         return upload
     upload.grades.append(list(worksheet.header))
     grades, comments = worksheet.titles.index("grade"), comment_column(worksheet)

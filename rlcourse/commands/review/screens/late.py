@@ -15,7 +15,7 @@ def show(visit: Visit) -> dict[str, Any]:
         if one.assignment == name
     }
     return {
-        "rule": visit.term.late_rules.get(name),
+        "rule": visit.term.deadlines.rules.get(name),
         "due": _due(visit),
         "extensions": extensions,
         "listed": [
@@ -56,7 +56,7 @@ def excuse(visit: Visit) -> None:
 
 def _due(visit: Visit) -> str:
     """The deadline that was set last, as a date box holds it, or ""."""
-    dues = visit.term.dues.get(visit.assignment)
+    dues = visit.term.deadlines.dues.get(visit.assignment)
     return dues[-1].time[: len("2026-10-01T23:59")] if dues else ""
 
 

@@ -18,7 +18,7 @@ class Left(NamedTuple):
 
 def left(visit: Visit) -> Left:
     rows = visit.rows
-    has_rule = visit.assignment in visit.term.late_rules
+    has_rule = visit.assignment in visit.term.deadlines.rules
     return Left(
         questions=len(visit.term.questions),
         flags=len(questions.to_look_at(rows)),

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from desk.tab import Tab
 from desk.week import ODD, RIGHT, answered
-from grading.classroom import table, zipped
+from grading.classroom import Work, table, zipped
 from grading.homework import File
 from grading.term import words
 
@@ -206,6 +206,16 @@ def test_the_deadline_still_holds_when_a_forgotten_master_is_brought(lists, week
         bring(careless, {name: (week / name).read_bytes() for name in names}, ["hw.ipynb"], due)
     careless.folder.close()
     assert str(careless.row("Tanvir").due) == "2020-01-01 10:00:00"
+
+
+def test_a_first_download_whose_names_are_in_doubt_is_one_tap_from_its_marks(tmp_path):
+    new = Tab(Folder(tmp_path / "new", Inbox(tmp_path / "new", [])))
+    bring(new, {f"lab_2_10{n}_{name}.ipynb": Work() for n, name in enumerate(["mita", "omar"])})
+    said = new.open("questions").text(".card")
+    assert "Did Canvas choose the names in the dropped files?" in said
+    new.tap("Students named them")
+    new.folder.close()
+    assert [row.score for row in new.folder.term.rows] == [10, 10]
 
 
 def test_a_drop_with_no_work_is_explained_with_no_terminal_option(tab):

@@ -80,7 +80,7 @@ def history(ledger: Ledger, term: Term) -> list[Step]:
     """The steps that can be undone, oldest first."""
     undone, steps = ledger.undone(), []
     for number, entries in _steps(ledger).items():
-        texts = [_text(entry, term) for entry in entries[:3]]
+        texts = list(dict.fromkeys(_text(entry, term) for entry in entries[:3]))
         texts += [f"and {len(entries) - 3} more"] if len(entries) > 3 else []
         time = f"{ledger.time_of(number):%Y-%m-%d %H:%M}"
         steps.append(Step(number, time, "; ".join(texts), number in undone, tuple(entries)))

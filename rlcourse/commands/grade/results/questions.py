@@ -29,6 +29,9 @@ class OpenQuestion:
     submission: str = ""
     assignment: str = ""
 
+    def __hash__(self) -> int:
+        return hash(self.id)
+
     @cached_property
     def id(self) -> str:
         """A short name. It stays the same for as long as the options do."""

@@ -15,7 +15,7 @@ from rlcourse.commands.grade.results.questions import OpenQuestion, option
 
 _WORDS = {
     "canvas": (
-        "Did Canvas name the files in {place}?",
+        "Did Canvas choose the names in {place}?",
         "Canvas named them. The students are {new}",
         "Students named them. The names are {old}",
     ),
@@ -117,12 +117,13 @@ class Readings:
     def _as_folders(self, reading: Reading, old: list[Submission]) -> tuple[bool, bool]:
         """Whether the reading's names are likely to be students', and whether that is settled."""
         theirs, ours = self._known(reading.submissions), self._known(old)
+        was_taken = (f"read as {reading.kind}", True) in self._said
         if theirs - ours or (theirs and len(_labels(old)) > 1):
-            return True, not ours and (f"read as {reading.kind}", True) in self._said
+            return True, was_taken and not ours
         is_a_class = reading.kind == "student" and _is_a_class(old, reading.submissions[0].sender)
         if ours or is_a_class or self._people.has_roster:
             return False, True  # with a roster, each name that it lacks is asked about
-        return len(_labels(old)) != len(_labels(reading.submissions)), False
+        return was_taken or len(_labels(old)) != len(_labels(reading.submissions)), False
 
     def _is_canvas_student(self, sender: Sender, is_likely: bool) -> bool:
         listed = self._people.with_lms_id("canvas", sender.number)

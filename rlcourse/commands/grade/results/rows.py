@@ -161,8 +161,8 @@ class Term:
     general: list[OpenQuestion]
     """The questions on people, files, worksheets and columns. The rows have the others."""
     deadlines: Deadlines
-    unowned: list[tuple[OpenQuestion, Arrival]] = field(default_factory=list)
-    """Each question on whose work something is, with one of its files."""
+    unowned: dict[OpenQuestion, Arrival] = field(default_factory=dict)
+    """Each question on whose work something is, with the first of its files."""
     rubric: dict[str, RubricItem] = field(default_factory=dict)
 
     @property
@@ -243,8 +243,9 @@ def _unmarked(ledger: Ledger) -> tuple[Term, list[Basis]]:
     rosters = [one for number, one in ledger.numbered(Roster) if number not in people.outdated]
     rosters = unreplaced(rosters, [set(map(people.of, one.members)) for one in rosters])
     term = Term(0, [], people, rosters, dropboxes, columns, submissions, general, deadlines)
-    unowned = {question.id: (question, one) for one, (question, _) in owners.unknown.items()}
-    term.unowned = [pair for pair in unowned.values() if pair[0].kind != "worksheet"]
+    for arrival, (question, _) in owners.unknown.items():
+        if question.kind != "worksheet":
+            term.unowned.setdefault(question, arrival)
 
     handed_in: dict[Person, dict[str, list[Arrival]]] = defaultdict(lambda: defaultdict(list))
     for arrival in arrivals:

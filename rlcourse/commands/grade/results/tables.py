@@ -18,7 +18,7 @@ def grades_table(term: Term) -> str:
         scores = number(row.score), number(row.assignment.points or None)
         name, note = as_text(row.student), as_text(" ".join(notes))
         lines.append([name, row.assignment.name, *scores, row.status, note])
-    for question, arrival in term.unowned:
+    for question, arrival in term.unowned.items():
         note = as_text(f"Waiting for your answer to {question.id}: {question.text}")
         name = as_text(arrival.submission.sender.label)
         lines.append([name, arrival.assignment, "", "", "question", note])

@@ -68,7 +68,7 @@ def test_groups_wait_for_their_own_worksheet(course):
     assert course.asked() == ["whose", "whose"]
     assert not any(question.suggested for question in course.term().questions)
     course.grade(None, None, *sheet(course, 4, **GROUPS))
-    course.answer(NAME, about="worksheet")
+    course.answer(NAME, about="marks go into")
     assert (uploaded(course), course.asked()) == (["90.00", "90.00", "60.00"], [])
 
 
@@ -212,6 +212,15 @@ def test_another_sites_worksheet_renames_nobody(course):
     course.grade(None, None, *course.roster(changed))
     totals = {"Mita_1": "10", "Omar_2": "9", "Zed_3": "0", "Ria_1": "10", "Sam_2": "0"}
     assert (course.totals(), course.asked()) == (totals, [])
+
+
+def test_a_namesake_with_the_same_number_on_another_site_replaces_nothing(course):
+    for site, work in ("x", TEN), ("y", SIX):
+        roster = course.roster(worksheet((1, "Mita", f"m@{site}.edu")))
+        course.grade(f"{site}.zip", moodle(Mita_1=work), *roster)
+    course.answer("another Moodle site", about="for one assignment")
+    course.answer("two people")
+    assert (uploaded(course), uploaded(course, "-2")) == (["100.00"], ["60.00"])
 
 
 def test_a_new_name_and_address_under_one_number_is_a_question(course):

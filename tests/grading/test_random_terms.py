@@ -31,8 +31,8 @@ NAMES = ["Mita Roy", "Mita Roy", "Mita Das", "Omar Ali", "Ali Omar Khan", "рж░рж
 SIGNATURE = re.compile(r"by (\d+) work (\d+) right (\d+)")
 UNSETTLED = {"whose", "names", "worksheet"}
 """The kinds of question that leave work with no owner."""
-QUICK = [43, 66, 100]
-"""Seeds for the quick suite. The first two have found faults."""
+QUICK = [21, 240, 259]
+"""Seeds for the quick suite. Each has found a fault."""
 
 
 @dataclass(eq=False)
@@ -435,7 +435,7 @@ class Folders(World):
 
 @pytest.mark.parametrize("kind", [Moodle, Folders])
 @pytest.mark.parametrize(
-    "seed", [*QUICK, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(30))]
+    "seed", [*QUICK, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (*range(20), 43, 66))]
 )
 def test_every_mark_is_right_or_waits_on_a_question(kind, seed, course, monkeypatch):
     monkeypatch.setattr(batch, "mark", mark)

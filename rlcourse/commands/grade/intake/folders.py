@@ -50,13 +50,13 @@ class Folders:
         return _all_from(self.without_ours(names[-1]), [sent.file for sent in entries])
 
     def as_a_section(self, entry: list[Sent]) -> list[Sent]:
-        """One entry's files, if it is a folder with other names or ids in it than its own."""
+        """One entry's files, if it is a folder with other names in it, or one assignment twice."""
         files, level = [sent.file for sent in entry], entry[0].level
         work = [file for file in files if file.notebook and len(file.parts) > level + 1]
         own = self.words(entry[0].sender.name)
         inner = (self.words(name) for name in _work_names(work, level + 1))
-        typed = {file.notebook.typed_id for file in work if file.notebook} - {""}
-        has_others = len(typed) > 1 or any(words and words.isdisjoint(own) for words in inner)
+        has_others = any(words and words.isdisjoint(own) for words in inner)
+        has_others = has_others or _repeats_assignment(work, level + 1)
         return list(self._entries_at(files, level + 1)) if level and has_others else []
 
     def words(self, name: str) -> frozenset[str]:

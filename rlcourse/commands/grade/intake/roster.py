@@ -40,6 +40,10 @@ class Member:
     group: str = ""
     """Their group, in Canvas's list of groups."""
 
+    @property
+    def described(self) -> str:
+        return described(self.name, [*self.ids, self.email])
+
 
 @dataclass(frozen=True)
 class Roster:
@@ -72,6 +76,11 @@ def folded(text: str) -> str:
         text = "".join(str(unicodedata.digit(c, c)) for c in text)
     kept = (c if unicodedata.category(c)[0] in "LMN" else "" if c in "'’" else " " for c in text)
     return " ".join("".join(kept).split())
+
+
+def described(name: str, ids: list[str]) -> str:
+    known = ", ".join(filter(None, ids))
+    return f"{name} ({known})".strip() if known else name
 
 
 def read_roster(path: Path) -> Roster:

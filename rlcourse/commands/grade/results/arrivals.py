@@ -81,7 +81,8 @@ def arrivals_in(
     for dropbox in dropboxes:
         _choose_assignment(dropbox, decided)
     for arrival in arrivals:
-        if arrival.dropbox and not arrival.question:
+        is_settled = not ledger.records[arrival.number - 1].step  # release 0.2 gave it its marks
+        if arrival.dropbox and not arrival.question and not is_settled:
             arrival.question = arrival.dropbox.question
     return downloads
 
@@ -174,7 +175,7 @@ def _choose_assignment(dropbox: Dropbox, decided: dict[int, WorksheetFor]) -> No
 def _which_assignment(dropbox: Dropbox, names: Sequence[str]) -> OpenQuestion:
     options = [option(name, WorksheetFor(dropbox.number, name)) for name in names]
     options.append(option("None of these", WorksheetFor(dropbox.number, "")))
-    text = f"Which assignment's marks does the worksheet {dropbox.worksheets[0][1].file} take?"
+    text = f"Which assignment's marks go into {dropbox.worksheets[0][1].file or 'the worksheet'}?"
     return OpenQuestion("worksheet", text, tuple(options), len(names) == 1)
 
 

@@ -50,7 +50,7 @@ class Dropbox:
         self.groups = found | self.groups if number in self.outdated else self.groups | found
 
     def strangers(self, worksheet: Roster) -> list[Member]:
-        """Its lines that give one of these numbers to another name and address."""
+        """Its lines that give one of these numbers to someone else, as far as they show."""
         known = (one for one in worksheet.members if one.number in self.lines)
         return [
             one
@@ -144,7 +144,9 @@ def unreplaced(rosters: list[Roster], people: Sequence[Set[object]]) -> list[Ros
 
 def _ask_if_same(key: str, old: Dropbox, new: Dropbox, sheet: Roster) -> None:
     strangers, file = old.strangers(sheet), old.worksheets[-1][1].file
-    is_likely = len(strangers) < sum(one.number in old.lines for one in sheet.members) / 2
+    was = {one: old.lines[one.number][-1][2] for one in strangers}
+    renamed = sum(as_key(one.name) != as_key(was[one].name) for one in strangers)
+    is_likely = renamed < sum(one.number in old.lines for one in sheet.members) / 2
     options = yes_or_no(
         key,
         f"{sheet.file} has the same students under the same numbers",
@@ -152,7 +154,7 @@ def _ask_if_same(key: str, old: Dropbox, new: Dropbox, sheet: Roster) -> None:
         is_likely,
     )
     evidence = tuple(
-        f"Participant {one.number} was {old.lines[one.number][-1][2].name}, and is {one.name} now."
+        f"Participant {one.number} was {was[one].described}, and is {one.described} now."
         for one in strangers[:3]
     )
     text = f"Are {sheet.file} and the earlier {file} for one assignment in Moodle?"
@@ -162,9 +164,9 @@ def _ask_if_same(key: str, old: Dropbox, new: Dropbox, sheet: Roster) -> None:
 
 
 def _agree(one: Member, other: Member) -> bool:
-    """Do two lines have the same name or address? An anonymous line has neither, and agrees."""
-    has_address = bool(one.email) and as_key(one.email) == as_key(other.email)
-    return has_address or not (one.name and other.name) or as_key(one.name) == as_key(other.name)
+    """Do two lines have the same address, or failing that name? An anonymous line has neither."""
+    pair = (one.email, other.email) if one.email and other.email else (one.name, other.name)
+    return not all(pair) or as_key(pair[0]) == as_key(pair[1])
 
 
 def last_change(lines: Iterable[tuple[Roster, Member]]) -> datetime | None:

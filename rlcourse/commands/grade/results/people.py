@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import chain, count
 
-from rlcourse.commands.grade.intake.roster import Member, Roster, folded
+from rlcourse.commands.grade.intake.roster import Member, Roster, described, folded
 from rlcourse.commands.grade.intake.senders import Sender
 from rlcourse.commands.grade.results.decisions import Merge, Rename, YesNo, in_force
 from rlcourse.commands.grade.results.dropboxes import Dropbox, last_change, outdated_rosters
@@ -45,7 +45,7 @@ class Person:
 
     @property
     def described(self) -> str:
-        return _described(self.name, [self.roll, self.email]) if self.listed else self.student
+        return described(self.name, [self.roll, self.email]) if self.listed else self.student
 
 
 class People:
@@ -222,9 +222,7 @@ class People:
                 return person
             subject = f"same person: {person.key}, {key}"
             if subject not in self._answers:
-                both = (
-                    f"{_described(member.name, [*member.ids, member.email])} and {person.described}"
-                )
+                both = f"{member.described} and {person.described}"
                 options = yes_or_no(
                     subject, f"{both} are one person", f"{both} are two people", suggest
                 )
@@ -283,8 +281,7 @@ def _is_it_a_correction(
     yes = f"{roster.file} corrects the earlier list: these are the same students"
     no = f"{roster.file} lists other students, who have the same ids"
     evidence = tuple(
-        f"It has {_described(line.name, [*line.ids, line.email])}, where that had {was.described}."
-        for line, was in clashes[:10]
+        f"It has {line.described}, where that had {was.described}." for line, was in clashes[:10]
     )
     text = f"Does {roster.file} correct an earlier class list?"
     return OpenQuestion("roster", text, yes_or_no(subject, yes, no, suggest), True, evidence)
@@ -308,11 +305,6 @@ def _merge(person: Person, into: Person) -> None:
         into.ids |= person.ids
         into.accounts += person.accounts
         into.questions += person.questions
-
-
-def _described(name: str, ids: list[str]) -> str:
-    known = ", ".join(filter(None, ids))
-    return f"{name} ({known})".strip() if known else name
 
 
 def _label(person: Person) -> str:

@@ -1,6 +1,6 @@
 """Which way a download's names are to be read, where intake found more than one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from rlcourse.commands.grade.intake.downloads import Download, Reading, Submission, digest
@@ -116,14 +116,18 @@ class Readings:
 
     def _as_folders(self, reading: Reading, old: list[Submission]) -> tuple[bool, bool]:
         """Whether the reading's names are likely to be students', and whether that is settled."""
-        theirs, ours = self._known(reading.submissions), self._known(old)
+        new, is_section = reading.submissions, reading.kind == "section"
+        theirs, ours = self._known(new), self._known(old)
         was_taken = (f"read as {reading.kind}", True) in self._said
         if theirs - ours or (theirs and len(_labels(old)) > 1):
-            return True, was_taken and not ours
-        is_a_class = reading.kind == "student" and _is_a_class(old, reading.submissions[0].sender)
-        if ours or is_a_class or self._people.has_roster:
-            return False, True  # with a roster, each name that it lacks is asked about
-        return was_taken or len(_labels(old)) != len(_labels(reading.submissions)), False
+            return not (ours and is_section), was_taken and not ours
+        if ours or (not is_section and _is_a_class(old, new[0].sender)):
+            return False, True
+        if self._people.has_roster:  # one name that it lacks is asked about in any case
+            return False, len(_labels(new)) == 1
+        if is_section and not _has_names(new):
+            return False, True
+        return was_taken or len(_labels(old)) != len(_labels(new)), False
 
     def _is_canvas_student(self, sender: Sender, is_likely: bool) -> bool:
         listed = self._people.with_lms_id("canvas", sender.number)
@@ -154,6 +158,13 @@ def _labels(submissions: Iterable[Submission]) -> list[str]:
 def _workers(submissions: Iterable[Submission]) -> set[Sender]:
     """The senders of notebooks. A .py file is often only a part of one."""
     return {one.sender for one in submissions if not all(v.is_script for v in one.versions)}
+
+
+def _has_names(entries: Sequence[Submission]) -> bool:
+    """Could these be different students, by their names, roll numbers or typed ids?"""
+    names = [one.sender.name for one in entries if not one.sender.is_unnamed]
+    has_ids = len({one.typed_id for one in entries} - {""}) > 1
+    return has_ids or any(name_words(name) or name.isdigit() for name in names)
 
 
 def _is_like_canvas(new: Iterable[Submission], old: list[Submission]) -> bool:

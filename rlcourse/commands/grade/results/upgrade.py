@@ -107,6 +107,8 @@ def keep_who_is_who(ledger: Ledger, students: list[Student]) -> None:
 def _settled(ledger: Ledger, students: list[Student]) -> People:
     """The rosters' people. Two lines of one name are two people if they were two students."""
     namesakes = Counter(as_key(student.name) for student in students)
+    while question := next((box.question for box in dropboxes_in(ledger) if box.question), None):
+        ledger.add(question.options[0].decisions[0])  # its submissions are placed below
     while True:
         people = People(ledger, dropboxes_in(ledger))
         doubted = [person for person in people.everyone if person.questions]

@@ -9,6 +9,7 @@ import tomllib
 from dataclasses import replace
 from pathlib import Path
 
+import large_integers
 import numpy as np
 import psutil
 import pytest
@@ -34,7 +35,7 @@ from grading.classroom import (
 from rlcourse import bank
 from rlcourse.commands.grade.run import sandbox
 from rlcourse.commands.grade.run.answer_key import pickled
-from rlcourse.commands.grade.run.wasm import integers, runtime
+from rlcourse.commands.grade.run.wasm import runtime
 from rlcourse.paths import SOURCES
 
 pytestmark = pytest.mark.slow
@@ -136,46 +137,24 @@ def sized(states):
     return Work(name="09-warehouse").write("table_gigabytes", f"S = {states}\n{answer}")
 
 
-def test_integers_from_a_product_earn_their_marks():
-    result = in_wasm(sized("np.prod([50, 40, 25, 4])"))
+@pytest.mark.parametrize("states", ["np.prod([50, 40, 25, 4])", "np.array([200_000])[0]"])
+def test_numpys_integers_earn_their_marks(states):
+    result = in_wasm(sized(states))
     assert "table_gigabytes" in passed(result) and not result.notes
 
 
-def test_integers_are_summed_and_multiplied_in_64_bits():
-    cells = [
-        "assert np.prod([100] * 6) == np.full(6, 100).prod() == 10**12",
-        "assert np.cumprod([100] * 6)[-1] == np.prod([[100] * 6], axis=1)[0] == 10**12",
-        "big = np.full(3, 10**9); assert np.sum(big) == big.sum() == np.cumsum(big)[2] == 3e9",
-        "assert np.bincount(np.cumsum([1, 1])).tolist() == [0, 1, 1]",
-        "assert np.repeat(0, np.prod([2, 3])).shape == np.zeros(np.prod([2, 3])).shape == (6,)",
-        "assert np.prod([2, 3], dtype=np.int32).dtype == np.int32 and np.sum([0.5, 1]) == 1.5",
-    ]
-    assert errors_of(*cells, wasm=True) == [""] * len(cells)
+def test_integers_have_the_values_of_a_64_bit_computer():
+    cells = [large_integers.assertion(code) for code in large_integers.SAME]
+    result = in_wasm(Work("exercises").add("set-up", *cells))
+    assert [(error.code, error.error) for error in result.errors] == []
 
 
-def test_integers_that_overflow_in_a_cell_are_flagged():
-    work = sized("np.array([200_000])[0]")
-    work.add("set-up", "import warnings; warnings.simplefilter('ignore')")
+@pytest.mark.parametrize("code", large_integers.REFUSED)
+def test_an_integer_that_an_array_cannot_hold_is_flagged(code):
+    work = Work().write(LOOP, f"{HEAD}    {large_integers.SET_UP}; {code}")
+    work.write(WAVE, f"{large_integers.SET_UP}; {code}\nwave_arrival = a[0]")
     notes = in_wasm(work).notes
-    assert [(note.key, note.about) for note in notes] == [("outside.integers", "table_gigabytes")]
-
-
-@pytest.mark.parametrize("line, flagged", [("np.int_(2**30) * 4", 1), ("np.float64(1e308) * 9", 0)])
-def test_integers_that_overflow_in_a_call_are_flagged_and_floats_are_not(line, flagged):
-    result = in_wasm(Work().write(LOOP, HEAD + f"    return {line}"))
-    assert [(note.status, note.about) for note in result.notes] == [("outside", LOOP)] * flagged
-
-
-def test_integers_too_large_in_the_right_result_flag_a_wrong_answer(monkeypatch):
-    monkeypatch.setitem(vars(bank.find(WAVE)), "reference", lambda: 10**12)
-    work = Work().write(WAVE, "wave_arrival = (np.array([100]) ** 6)[0]")
-    assert [(note.key, note.about) for note in in_wasm(work).notes] == [("outside.integers", WAVE)]
-    assert not marked(work.write(WAVE, "wave_arrival = 5"), confined=False).notes
-
-
-def test_integers_too_large_are_found_in_any_container():
-    assert all(map(integers.holds_large, [2**31, [{"n": (1, -1e12)}], np.array([[2**40]])]))
-    assert not integers.holds_large([2**31 - 1, -(2**31), np.inf, 2**31 + 0.5, "9" * 12, None])
+    assert [(note.status, note.about) for note in notes] == [("outside", LOOP), ("outside", WAVE)]
 
 
 # Starting

@@ -26,7 +26,7 @@ import numpy as np
 import rlcourse
 from rlcourse import bank, messages
 from rlcourse.checks import CheckFailed, examine
-from rlcourse.commands.pyodide import allow_gymnasium
+from rlcourse.commands.pyodide import allow_gymnasium, integers
 from rlcourse.commands.site.checksum import checksum
 from rlcourse.error_advice import advice, note_outcome
 from rlcourse.explorers import Widget
@@ -202,6 +202,8 @@ def _advice(error: BaseException) -> str:
         return say("site.no_module", name=error.name)
     if isinstance(error, SyntaxError) and (error.text or "").lstrip().startswith(("%", "!")):
         return say("site.no_magic")
+    if re.match(integers.TOO_LARGE, f"{type(error).__name__}: {error}"):
+        return say("site.large_integer")
     return _without_menus(advice(error))
 
 
@@ -213,6 +215,7 @@ def _without_menus(text: str) -> str:
 def warm_up() -> None:
     """Load all that nearly every page needs. The browser then keeps a snapshot of the memory."""
     allow_gymnasium()
+    integers.widen()
     for name in rlcourse.__all__:
         getattr(rlcourse, name)
     for path in Path(messages.__file__).parent.glob("*.toml"):

@@ -19,7 +19,7 @@ UNUSED = re.compile(
     r"|^numpy/(f2py|_pyinstaller|random/_examples)/"
     r"|^(_pyrepl|dbm|wsgiref|xmlrpc|unittest/mock|pdb|doctest|mailbox|imaplib|smtplib)\b"
     r"|^gymnasium/envs/(mujoco|box2d)/"
-    r"|^rlcourse/commands/(?!site/(kernel|checksum)\.py|pyodide/__init__)"
+    r"|^rlcourse/commands/(?!site/(kernel|checksum)\.py|pyodide/.*py)"
 )
 
 

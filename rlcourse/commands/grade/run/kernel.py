@@ -114,10 +114,6 @@ class Kernel:
         self.statements: list[ast.stmt] = []
         self.filename = ""
         self.parsed: dict[str, tuple[str, list[ast.stmt]]] = {}
-        self.overflowed = False
-        if sys.platform == "emscripten":  # where only integers report an overflow
-            np.seterr(over="call")
-            np.seterrcall(self._note_overflow)
         Watch.clock, Watch.every_line = time.process_time, False
         vars(sys)["settrace"] = _nothing  # or an answer could turn the watch off
         vars(rlcourse).update(dict.fromkeys(_SKIPPED, _nothing), last_case=_skip_statement)
@@ -185,7 +181,6 @@ class Kernel:
                 self.names.update({n: s for n, s in stand_ins.items() if n not in self.exercises})
         defined = [name for name in self.exercises if self._is_new(name)]
         self.answers.update({name: self.names[name] for name in defined})
-        reply["overflowed"] = self.overflowed
         return {**reply, "defined": defined, "shadowed": bool(self._shadowed())}
 
     def restore(self) -> None:
@@ -203,7 +198,7 @@ class Kernel:
                     tried = attempt(self.exercises[name], answer, [case], seconds)[0]
                 except ModuleNotFoundError as error:  # the answer holds a stand-in
                     tried = Attempt(problem="error", detail=_describe(error)["error"])
-            self.reply({**vars(tried), "overflowed": self.overflowed})
+            self.reply(vars(tried))
             if tried.problem in ("blank", "endless", "flooded"):
                 break
 
@@ -214,9 +209,6 @@ class Kernel:
         if refusal:
             raise ValueError(refusal)
         return unpack(result, known)
-
-    def _note_overflow(self, kind: str, flag: int) -> None:
-        self.overflowed = True
 
     def _is_new(self, name: str) -> bool:
         old = self.answers.get(name)

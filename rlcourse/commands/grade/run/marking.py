@@ -17,7 +17,6 @@ from rlcourse.checks.attempt import Attempt
 from rlcourse.checks.explain import explain
 from rlcourse.checks.judge import Verdict
 from rlcourse.checks.mistake import Mistake
-from rlcourse.checks.trial import Trial
 from rlcourse.commands.grade.assignment import Question
 from rlcourse.commands.grade.intake.recognise import Notebook
 from rlcourse.commands.grade.marks import CellError, Mark, NotebookMarks
@@ -28,7 +27,7 @@ from rlcourse.commands.grade.run.answer_key import course_key
 from rlcourse.commands.grade.run.missing import WASM_ERRORS
 from rlcourse.commands.grade.run.notebook_run import NotebookRun
 from rlcourse.commands.grade.run.sandbox import Settings
-from rlcourse.commands.grade.run.wasm import guest, integers
+from rlcourse.commands.grade.run.wasm import guest
 from rlcourse.commands.solution_regions import defines
 from rlcourse.messages import say, speaking
 
@@ -167,8 +166,6 @@ class _Marker:
             self.notes.append(Note("outside.needed", _without_paths(error), name, code))
         elif verdict.status == "blank" and run.failures and (file := self._file_with(name)):
             self.notes.append(Note("not_run.file", file[0], name, file[1]))
-        elif self._may_have_overflowed(verdict):
-            self.notes.append(Note("outside.integers", about=name, code=code))
         elif run.outside and (verdict.attempt.problem or not verdict.mistakes):
             error, number = run.outside
             detail, about = _without_paths(error), f"cell [{self._code_number(number) + 1}]"
@@ -176,13 +173,6 @@ class _Marker:
                 (note.key, note.detail) == ("outside.needed", detail) for note in self.notes
             ):
                 self.notes.append(Note("outside.needed", detail, about, self.cells[number].source))
-
-    def _may_have_overflowed(self, verdict: Verdict) -> bool:
-        """Whether a wrong answer may be right where NumPy's default integer has 64 bits."""
-        if not self.run.in_wasm or verdict.status != "wrong":
-            return False
-        right = Trial(verdict.exercise, verdict.case, verdict.attempt).expected
-        return self.run.session.overflowed or integers.holds_large([verdict.case, right])
 
     def _file_with(self, name: str) -> tuple[str, str] | None:
         files = self.run.notebook.files

@@ -15,11 +15,12 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from rlcourse.commands.pyodide.integers import TOO_LARGE
+
 PLOTTING = ("matplotlib", "mpl_toolkits", "pylab", "seaborn", "plotly", "ipywidgets", "anywidget")
 """Packages that only show things. To import one that is missing is no error at all."""
 WASM_ERRORS = re.compile(
-    r"RuntimeError: can't start new thread|TypeError: Cannot cast .*int64.*int32"
-    r"|OverflowError: Python int.*(too large to convert to C|out of bounds for int32)"
+    r"RuntimeError: can't start new thread|TypeError: Cannot cast .*int64.*int32|" + TOO_LARGE
 )
 """What right code may raise in WebAssembly, which has no threads and has 32-bit indices."""
 

@@ -16,7 +16,7 @@ from rlcourse.commands.grade.notes import Ungradable
 from rlcourse.commands.grade.run import written
 from rlcourse.commands.grade.run.answer_key import AnswerKey, draw_cases, pickled
 from rlcourse.commands.grade.run.loans import Loans
-from rlcourse.commands.grade.run.sandbox import Settings, Stopped, uses_wasm
+from rlcourse.commands.grade.run.sandbox import Settings, Stopped
 from rlcourse.commands.grade.run.session import Session, limit_named_by
 from rlcourse.commands.solution_regions import defines
 from rlcourse.notebook.handout import STUDENT_ID, plain_id
@@ -68,7 +68,6 @@ class NotebookRun:
         """The first error that the student's own computer may not have raised, and its cell."""
         self.shadowed = False
         self.typed_id = ""
-        self.in_wasm = uses_wasm(settings)
         with Session(settings) as self.session:
             try:
                 set_up = key.set_up(notebook.language)

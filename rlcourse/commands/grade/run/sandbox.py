@@ -59,7 +59,8 @@ class CannotConfine(OSError):
 @contextmanager
 def sandbox(settings: Settings) -> Iterator["Sandbox"]:
     """Start a student's process: under Landlock where that works, and otherwise in WebAssembly."""
-    with _process(settings, uses_wasm(settings)) as box:
+    wasm = settings.confined and (settings.wasm or not landlock_works())
+    with _process(settings, wasm) as box:
         watchdog = threading.Thread(target=box.watchdog, daemon=True)
         watchdog.start()
         try:
@@ -69,11 +70,6 @@ def sandbox(settings: Settings) -> Iterator["Sandbox"]:
             watchdog.join()
             with suppress(psutil.Error):
                 box.process.kill()
-
-
-def uses_wasm(settings: Settings) -> bool:
-    """Whether notebooks with these settings run in WebAssembly."""
-    return settings.confined and (settings.wasm or not landlock_works())
 
 
 @cache

@@ -17,9 +17,9 @@ _CAUSES = {"MemoryError": "memory", "SystemExit": "exit", "OutputLimit": "output
 _ERROR = {"error": str, "outside": bool, "line": str, "advice": str}
 _REPLY_TYPES: dict[str, dict[str, type]] = {
     "load": {**_ERROR, "checks": list},
-    "run": {**_ERROR, "defined": list, "shadowed": bool, "overflowed": bool},
+    "run": {**_ERROR, "defined": list, "shadowed": bool},
     "call": {name: type(default) for name, default in vars(Attempt()).items()}
-    | {"value": object, "borrow": str, "arguments": list, "overflowed": bool},
+    | {"value": object, "borrow": str, "arguments": list},
 }
 Lender = Callable[[int, str, list[Any]], list[Any]]
 """From the number of a case, a helper's name and its packed arguments, to the reply."""
@@ -32,8 +32,6 @@ class Session(ExitStack):
         self.history: list[list[Any]] = []
         self.sandboxes: list[Sandbox] = []
         self.alive = False
-        self.overflowed = False
-        """Whether NumPy has reported the overflow of an integer, in WebAssembly."""
 
     def do(self, *request: Any) -> dict[str, Any]:
         """Send a request and return the reply. It is replayed after any later crash."""
@@ -80,7 +78,6 @@ class Session(ExitStack):
             raise self.stop("crash")
         if limit_named_by(reply.get("error") or reply.get("detail", "")) == "memory":
             raise self.stop("memory")  # what it filled may still be held
-        self.overflowed |= reply.pop("overflowed", False)
         return reply
 
     def _start(self) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
-from rlcourse.commands.pyodide import allow_gymnasium
+from rlcourse.commands.pyodide import allow_gymnasium, integers
 
 SCRATCH = "/home/pyodide"
 FOLDERS = (SCRATCH, "/lib/python3.14/site-packages", "/lib/python314.zip")
@@ -25,10 +25,9 @@ def warm_up() -> None:
     for name in ("gymnasium", *(f"rlcourse.{name}" for name in _PRELOADED)):
         import_module(name)
     from rlcourse.commands.grade.run import kernel
-    from rlcourse.commands.grade.run.wasm import integers
 
-    kernel.warm_up()
     integers.widen()
+    kernel.warm_up()
 
 
 def serve(pid: int, process_time: Callable[[], float]) -> None:

@@ -338,7 +338,10 @@ def test_a_right_answer_may_not_spoil_its_argument():
     def pops(xs):
         return xs.pop() + sum(xs)
 
-    assert examine(total(), pops).named == ["input_changed"]
+    verdict = examine(total(), pops)
+    assert verdict.named == ["input_changed"]
+    ending = f"{say('check.changed', names='xs')}\n\n{say('check.result_right')}"
+    assert explain(verdict).endswith(ending)  # and no table of equal rows
     assert examine(total(may_change_input=True), pops).passed
 
 

@@ -62,6 +62,10 @@ def _comparison(trial: Trial) -> list[str]:
     exercise, expected, actual = trial.exercise, trial.expected, trial.answer
     if exercise.cases is None:  # showing the expected value would give the answer away
         return [say("check.you_gave", value=_short(actual))]
+    is_spoilt = trial.attempt.changed and not exercise.may_change_input
+    changed = [say("check.changed", names=trial.attempt.changed)] if is_spoilt else []
+    if trial.right:  # there is nothing to compare
+        return [*changed, say("check.result_right")]
     if isinstance(expected, Behaviour):
         if isinstance(actual, Behaviour):
             return [_where_models_part(trial), compare_models(expected, actual)]
@@ -76,9 +80,7 @@ def _comparison(trial: Trial) -> list[str]:
     if exercise.accepts:
         lines.append(say("check.one_of_many"))
         rows = [row for row in rows if row.spoils] or rows  # the others may differ, and be right
-    if trial.attempt.changed and not exercise.may_change_input:
-        lines.append(say("check.changed", names=trial.attempt.changed))
-    return [working, "\n".join([*lines, _side_by_side(rows)])]
+    return [working, "\n".join([*lines, *changed, _side_by_side(rows)])]
 
 
 def _where_models_part(trial: Trial) -> str:

@@ -1,7 +1,8 @@
 """The wait for the first thing that needs Python on a page, when Python is already on the device.
 
 The site runs against the one that version 0.2 built. The two take turns, each in a browser profile
-of its own. Processor time is that of all the browser's processes, during the wait.
+of its own. Processor time is that of all the browser's processes, during the wait. A second table
+shows how smoothly a lesson scrolls in its first seconds, which is while this version starts Python.
 """
 
 import argparse
@@ -13,6 +14,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from playwright.sync_api import Browser, Locator, Playwright, expect, sync_playwright
 
@@ -37,10 +39,24 @@ TAP_AND_WAIT = """(button, done) => new Promise(resolve => {
     new MutationObserver(look).observe(cell, {attributes: true, childList: true, subtree: true});
     button.click();
 })"""
+# Scroll a little in each frame, and return the milliseconds from each frame to the next.
+SCROLL = """seconds => new Promise(resolve => {
+    const times = [performance.now()];
+    requestAnimationFrame(function frame() {
+        times.push(performance.now());
+        scrollBy({top: 10, behavior: "instant"});
+        if (times.at(-1) < times[0] + 1000 * seconds) requestAnimationFrame(frame);
+        else resolve(times.slice(1).map((time, i) => time - times[i]));
+    });
+})"""
+SCROLLING = 5  # seconds
+LATE = 50  # milliseconds between frames, past which a reader sees a jerk
 IDLE = ".cell[aria-busy=false]"
 
 Times = tuple[float, float]
 """Seconds on the wall, and of the processor."""
+Measured = dict[tuple[str, int], list[Any]]
+"""Each round's figures, by the name of a case, and 0 for the released site or 1 for this one."""
 
 
 def processor_time(chromium: Browser) -> float:
@@ -127,6 +143,14 @@ CASES = {
 }
 
 
+def smoothness(student: Student) -> tuple[float, int, float]:
+    """Frames in a second, how many of them were late, and the longest wait for one."""
+    page = student.open(LESSON).page
+    page.evaluate("scrollTo({top: 0, behavior: 'instant'})")
+    gaps = page.evaluate(SCROLL, SCROLLING)
+    return 1000 * len(gaps) / sum(gaps), sum(gap > LATE for gap in gaps), max(gaps)
+
+
 @contextmanager
 def student_with_python(playwright: Playwright, folder: Path) -> Iterator[Student]:
     with hosting(folder) as host, TemporaryDirectory() as profile:
@@ -139,30 +163,48 @@ def student_with_python(playwright: Playwright, folder: Path) -> Iterator[Studen
             yield student.open("search")
 
 
+def print_waits(times: Measured) -> None:
+    print("| Wait | Version 0.2 | This version | Ratio | Least in a round | In processor time |")
+    print("|---|---|---|---|---|---|")
+    for name in CASES:
+        (old, old_spent), (new, new_spent) = (medians(times[name, side]) for side in (0, 1))
+        least = min(a[0] / b[0] for a, b in zip(times[name, 0], times[name, 1], strict=True))
+        ratios = f"**{old / new:.1f}x** | {least:.1f}x | {old_spent / new_spent:.1f}x"
+        print(f"| {name} | {old:.2f} s | {new:.2f} s | {ratios} |")
+
+
+def print_smoothness(times: Measured) -> None:
+    print(f"| Site | Frames a second | Frames over {LATE} ms | Longest frame | In any round |")
+    print("|---|---|---|---|---|")
+    for side, site_name in enumerate(["Version 0.2", "This version"]):
+        rate, late, longest = medians(rounds := times["Scrolling", side])
+        worst = max(one[2] for one in rounds)
+        print(f"| {site_name} | {rate:.0f} | {late:g} | {longest:.0f} ms | {worst:.0f} ms |")
+
+
+def medians(rounds: list[Any]) -> list[float]:
+    return [median(column) for column in zip(*rounds, strict=True)]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--site", type=Path, help="this version's site, if it is already built")
     parser.add_argument("--released", type=Path, help="version 0.2's, if it is already built")
     parser.add_argument("--rounds", type=int, default=3, help="the median of these is shown")
     options = parser.parse_args()
-    times: dict[tuple[str, int], list[Times]] = defaultdict(list)
+    times: Measured = defaultdict(list)
     with TemporaryDirectory() as scratch, sync_playwright() as playwright, ExitStack() as stack:
         if not options.site:
             site(Path(scratch))
         folders = [options.released or released_site("6c5dce5"), options.site or Path(scratch)]
         students = [stack.enter_context(student_with_python(playwright, x)) for x in folders]
-        for name, case in [*CASES.items()] * options.rounds:
+        for name, case in [*CASES.items(), ("Scrolling", smoothness)] * options.rounds:
             for side, student in enumerate(students):
                 times[name, side].append(case(student))
                 student.open("search")
-    print("| Wait | Version 0.2 | This version | Ratio | In processor time |")
-    print("|---|---|---|---|---|")
-    for name in CASES:
-        (old, old_spent), (new, new_spent) = (
-            map(median, zip(*times[name, side], strict=True)) for side in (0, 1)
-        )
-        spent = f"{old_spent:.2f} s, {new_spent:.2f} s: {old_spent / new_spent:.1f}x"
-        print(f"| {name} | {old:.2f} s | {new:.2f} s | **{old / new:.1f}x** | {spent} |")
+    print_waits(times)
+    print()
+    print_smoothness(times)
 
 
 if __name__ == "__main__":

@@ -100,7 +100,7 @@ def test_a_mistake_fails_and_is_named(name, key):
 @each_exercise
 def test_every_mistake_has_an_example(name):
     """The two tests above try the examples of WRONG and of Python. The build tries the TOML's."""
-    mistakes, written = bank.find(name).mistakes, Source(bank.files()[name]).tables("mistakes")
+    mistakes, written = bank.find(name).mistakes, Source.of(bank.files()[name]).tables("mistakes")
     shown = {key for keys in ANSWERS[name].WRONG.get(name, {}) for key in keys.split()}
     shown |= {mistake.key for mistake in mistakes if mistake.wrong}
     shown |= {key for key, table in written.items() if "example" in table}

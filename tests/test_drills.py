@@ -100,7 +100,7 @@ def rounded(part):
 
 @every_drill
 def test_each_mistake_in_the_file_is_met_in_some_question(name):
-    written = Source(bank.files("drills")[name]).mistakes
+    written = Source.of(bank.files("drills")[name]).mistakes
     assert set(written) <= {made.key for problem in problems(name) for made in problem.mistakes}
 
 

@@ -132,7 +132,7 @@ def test_no_question_imports_another_and_no_text_is_left_unused():
             if isinstance(node, ast.ImportFrom) and node.level and path.parent.name != "shared":
                 assert node.module.startswith("shared"), path
         if path.with_suffix(".toml").exists():
-            source, users = Source(path), everything if path.parent.name == "shared" else code
+            source, users = Source.of(path), everything if path.parent.name == "shared" else code
             unmade = [
                 key for key, mistake in source.mistakes.items() if not mistake.is_recognisable
             ]

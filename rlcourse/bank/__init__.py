@@ -57,7 +57,12 @@ def files(subfolder: str = "") -> dict[str, Path]:
 
 def in_order(paths: list[Path]) -> list[Path]:
     """One lesson's files, sorted by the `order` that each states."""
-    return sorted(paths, key=lambda path: Source(path).order)
+    return sorted(paths, key=lambda path: Source.of(path).order)
+
+
+def lesson_number(path: Path) -> str:
+    """The number, such as "02", of the lesson in whose folder a question's file is."""
+    return path.relative_to(SOURCES).parts[0].partition("-")[0]
 
 
 def logic_beside(path: Path) -> ModuleType:
@@ -73,4 +78,4 @@ def _lessons() -> list[str]:
 @cache
 def _read(path: Path) -> Exercise:
     has_logic = path.with_suffix(".py").exists()
-    return logic_beside(path).EXERCISE if has_logic else Source(path).exercise()
+    return logic_beside(path).EXERCISE if has_logic else Source.of(path).exercise()

@@ -41,14 +41,13 @@ def named(name: str) -> list[Drill]:
 def _files_by_lesson() -> dict[str, list[Path]]:
     found: dict[str, list[Path]] = {}
     for path in bank.files("drills").values():
-        number = path.parent.parent.name.partition("-")[0]
-        found.setdefault(number, []).append(path)
+        found.setdefault(bank.lesson_number(path), []).append(path)
     return found
 
 
 @cache
 def _read(path: Path) -> Drill:
-    source = Source(path)
+    source = Source.of(path)
     known = {"order": int, "title": dict, "texts": dict, "mistakes": dict}
     source.require_keys(source.table, source.path.name, known)
     title = source.words(source.table.get("title"), "[title]")

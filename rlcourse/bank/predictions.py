@@ -36,14 +36,19 @@ class Prediction:
 
 def find(name: str) -> Prediction | None:
     """The prediction called "lesson/name", if the course has one."""
-    lesson, _, own_name = name.partition("/")
-    path = SOURCES / lesson / "predictions" / f"{own_name}.toml"
+    path = path_of(name)
     return read(path) if re.fullmatch(r"[\w-]+/[\w-]+", name) and path.exists() else None
+
+
+def path_of(name: str) -> Path:
+    """The file that a prediction called "lesson/name" would have."""
+    lesson, _, own_name = name.partition("/")
+    return SOURCES / lesson / "predictions" / f"{own_name}.toml"
 
 
 def read(path: Path) -> Prediction:
     """Read a prediction's file, and refuse a malformed one with its cause."""
-    source = Source(path)
+    source = Source.of(path)
     table, keys = source.table, list(source.tables("choices"))
     known = {"answer": object, "question": dict, "why": dict, "mistakes": dict}
     own = {"choices": dict} if keys else {"within": int | float, "otherwise": dict}

@@ -1,6 +1,7 @@
 """Read one TOML file of exercises/src/. docs/questions.md describes the format."""
 
 from collections.abc import Callable, Sequence
+from functools import cache, cached_property
 from math import isnan
 from pathlib import Path
 from typing import Any
@@ -32,19 +33,31 @@ _TYPE_NAMES = {
 
 
 class Source:
-    """A question's texts and mistakes. The Python file beside it opens it as `Source(__file__)`."""
+    """A question's texts and mistakes. `Source.of` gives the one that each file has."""
 
-    def __init__(self, path: str | Path) -> None:
-        self.path = Path(path).with_suffix(".toml")
+    def __init__(self, path: Path) -> None:
+        self.path = path
         self.name = self.path.stem
         self.table = load(self.path)
         self.mistakes = {
             key: self._read_mistake(key, table) for key, table in self.tables("mistakes").items()
         }
 
+    @staticmethod
+    def of(path: str | Path) -> "Source":
+        """The source in a TOML file, or beside a Python file. Each is read only once."""
+        return _read_once(Path(path).with_suffix(".toml"))
+
+    @cached_property
+    def texts(self) -> dict[str, Words]:
+        """Each [texts.KEY] of the file."""
+        tables = self.tables("texts")
+        return {key: self.words(table, f"[texts.{key}]") for key, table in tables.items()}
+
     def say(self, key: str, /, **blanks: object) -> str:
         """The text under [texts.KEY], in the present language and with its {blanks} filled in."""
-        return self.words(self.tables("texts").get(key), f"[texts.{key}]").say(**blanks)
+        self.require(key in self.texts, "lacks", part=f"[texts.{key}]")
+        return self.texts[key].say(**blanks)
 
     def mistake(
         self, key: str, *wrong: Any, shows: Callable[..., Any] | None = None, raises: str = ""
@@ -133,6 +146,9 @@ class Source:
             return any(low <= answer <= high for low, high in ranges)
 
         return Mistake(key, words, *wrong, shows=is_in_range if ranges else None)
+
+
+_read_once = cache(Source)
 
 
 def is_number(value: Any) -> bool:

@@ -25,7 +25,16 @@ FLOOD = 10_000_000
 """The most characters that one call may print."""
 _MUTABLE = (list, dict, set, np.ndarray)
 Trouble = Literal[
-    "", "blank", "not_function", "unwritten", "error", "endless", "borrowed", "looped", "flooded"
+    "",
+    "blank",
+    "not_function",
+    "unwritten",
+    "error",
+    "endless",
+    "slow_recursion",
+    "borrowed",
+    "looped",
+    "flooded",
 ]
 
 
@@ -50,9 +59,8 @@ class Attempt:
     """If the call returned a small world, its rules and names as `pack` writes them."""
 
     @property
-    def is_slow_recursion(self) -> bool:
-        """Did time run out in a recursive function? Endless recursion raises RecursionError."""
-        return self.problem == "endless" and bool(self.detail)
+    def timed_out(self) -> bool:
+        return self.problem in ("endless", "slow_recursion")
 
 
 def attempt(
@@ -68,7 +76,7 @@ def attempt(
     attempts = []
     for case in cases:
         attempts.append(_call(exercise, answer, case, seconds))
-        if attempts[-1].problem == "endless":
+        if attempts[-1].timed_out:
             break
     return attempts
 
@@ -87,8 +95,9 @@ def _call(exercise: Exercise, answer: Callable[..., Any], case: Case, seconds: f
             if isinstance(value, Iterator):  # a generator's code has yet to run
                 value = watch.run(list, [islice(value, MAX_ITEMS + 1)])
     except OutOfTime as error:  # the line where it happened to be says nothing
-        recursive = _busy_recursion(error, watch)
-        return Attempt(problem="endless", detail=recursive, printed=printed.getvalue())
+        recursive = _busy_recursion(error, watch)  # an endless one raises RecursionError
+        problem: Trouble = "slow_recursion" if recursive else "endless"
+        return Attempt(problem=problem, detail=recursive, printed=printed.getvalue())
     except (Exception, SystemExit) as error:
         return _failed(exercise, error, printed.getvalue())
     if watch.expired:

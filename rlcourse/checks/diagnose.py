@@ -38,8 +38,6 @@ def diagnose(exercise: Exercise, trials: Sequence[Trial]) -> tuple[Mistake, ...]
     shown = next(trial for trial in trials if not trial.right)
     if shown.attempt.problem not in ("", "error", "endless"):
         return ()
-    if shown.attempt.is_slow_recursion:
-        return ()
     evidence = [trial for trial in trials if trial.attempt.problem in ("", "endless")]
     is_enough = not shown.attempt.problem or len(evidence) > len(trials) / 3
     suspect = _suspect(exercise, evidence, nearly=not shown.broke) if is_enough else None

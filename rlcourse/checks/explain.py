@@ -38,12 +38,11 @@ def explain(verdict: Verdict) -> str:
         named = [say("check.several"), *(f"{n}. {text}" for n, text in enumerate(named, 1))]
     parts = [headline, *named]
     if attempt.problem:
-        problem = "slow_recursion" if attempt.is_slow_recursion else attempt.problem
-        parts.append(say(f"check.{problem}", id=exercise.id, detail=attempt.detail))
+        parts.append(say(f"check.{attempt.problem}", id=exercise.id, detail=attempt.detail))
     if attempt.line_number:
         place = say("check.line", function=attempt.function, number=attempt.line_number)
         parts.append(f"{place}\n    {attempt.line}")
-    if verdict.case and attempt.problem in ("", "error", "endless"):
+    if verdict.case and (attempt.problem in ("", "error") or attempt.timed_out):
         with_rules = bool(attempt.problem) or not exercise.working  # a working has its own rows
         inputs = [f"{name} = {_show(value, with_rules)}" for name, value in verdict.case.items()]
         parts.append(_headed("check.case", "\n".join(inputs)))

@@ -13,7 +13,7 @@ from rlcourse.checks.general_mistakes import INPUT_CHANGED
 from rlcourse.checks.mistake import Mistake
 from rlcourse.checks.trial import Trial
 
-_OWN_CAUSE = ("not_function", "unwritten", "borrowed", "looped", "flooded")
+_OWN_CAUSE = ("not_function", "unwritten", "slow_recursion", "borrowed", "looped", "flooded")
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,6 @@ class Verdict:
     def named(self) -> list[str]:
         """The keys of the mistakes, and of a problem that is its own cause, such as "borrowed"."""
         problems: list[str] = [self.attempt.problem] if self.attempt.problem in _OWN_CAUSE else []
-        problems += ["slow_recursion"] if self.attempt.is_slow_recursion else []
         return [*(mistake.key for mistake in self.mistakes), *problems]
 
 

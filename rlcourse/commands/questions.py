@@ -50,7 +50,7 @@ def require_answers(source: Path, cells: list[NotebookNode]) -> None:
         if name not in found:
             raise fault(source, "not_asked", name=name)
         require_named(name)
-    orders = {name: Source(path).order for name, path in files.items()}
+    orders = {name: Source.of(path).order for name, path in files.items()}
     for first, second in pairwise(sorted(found, key=orders.__getitem__)):
         if orders[first] == orders[second]:
             folder = files[first].parent
@@ -62,7 +62,7 @@ def require_answers(source: Path, cells: list[NotebookNode]) -> None:
 
 def require_named(exercise_id: str) -> None:
     """Each wrong value that the exercise's file gives must fail, and be named as that mistake."""
-    source, exercise = Source(bank.files()[exercise_id]), bank.find(exercise_id)
+    source, exercise = Source.of(bank.files()[exercise_id]), bank.find(exercise_id)
     for key, table in source.tables("mistakes").items():
         examples = [table["example"]] if "example" in table else []
         for value in [*table.get("wrong", []), *examples]:

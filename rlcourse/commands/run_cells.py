@@ -48,7 +48,7 @@ def cell_name(cell: NotebookNode) -> str:
 def _require_same_answer(client: NotebookClient, index: int, source: Path) -> None:
     """After a failed check: if the exercise's file gives the answer, name both values."""
     name = client.nb.cells[index].id.removeprefix("check-")
-    table = Source(bank.files()[name]).table
+    table = Source.of(bank.files()[name]).table
     if "answer" in table:
         code = f"print(f'{{{name}:.10g}}' if isinstance({name}, float) else repr({name}))"
         worked = client.execute_cell(new_code_cell(code), index).outputs[0].text.strip()

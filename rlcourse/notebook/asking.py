@@ -178,6 +178,7 @@ def require_right(exercise: Exercise, answer: Any, cases: Sequence[Case]) -> lis
 _NOTHING = "it gives no result."
 _CAUSES = {
     "endless": "it does not end.",
+    "slow_recursion": "its recursion is too slow.",
     "borrowed": "it calls what students may not call.",
     "flooded": "it prints too much.",
 }
@@ -201,7 +202,7 @@ def _tried_function(exercise: Exercise, visible: Sequence[Case], wrong: list[Any
     for words, function in wrong:
         if not callable(function):
             raise ValueError(f"The mistake {words!r} needs a function that makes it.")
-        if attempt(exercise, function, cases)[-1].problem == "endless":
+        if attempt(exercise, function, cases)[-1].timed_out:
             raise ValueError(f"The mistake {words!r} never ends, which would hold up grading.")
     _require_wrong(exercise, wrong, visible)
     return exercise

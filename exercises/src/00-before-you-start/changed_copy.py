@@ -9,7 +9,7 @@ from rlcourse.bank.source import Source
 from rlcourse.checks.exercise import Case
 from rlcourse.checks.mistake import Swap
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def cases(rng: Generator) -> Iterator[Case]:

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from rlcourse.bank.source import Source
 from rlcourse.checks.exercise import Case
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def cases(rng: Generator) -> Iterator[Case]:

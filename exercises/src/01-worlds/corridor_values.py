@@ -15,7 +15,7 @@ from rlcourse.solvers.value_iteration import value_iteration
 from ..shared.backup_mistakes import NO_GAMMA
 from ..shared.cases import GAMMAS
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def cases(rng: Generator) -> Iterator[Case]:

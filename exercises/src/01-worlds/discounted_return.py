@@ -15,7 +15,7 @@ from ..shared.backup_mistakes import RETURN_IN_LOOP
 from ..shared.cases import GAMMAS
 from ..shared.working import number, term
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def cases(rng: Generator) -> Iterator[Case]:

@@ -18,7 +18,7 @@ from ..shared.backups import Backup, rules_of
 from ..shared.cases import values_to_back_up, worlds_and_gammas
 from ..shared.working import q_working
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def cases(rng: Generator) -> Iterator[Case]:

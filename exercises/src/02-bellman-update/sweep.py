@@ -9,7 +9,7 @@ from ..shared.backups import sweep
 from ..shared.cases import sweep_cases
 from ..shared.working import backup_working
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 EXERCISE = source.exercise(
     reference=sweep,

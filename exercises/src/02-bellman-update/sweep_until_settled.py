@@ -14,7 +14,7 @@ from rlcourse.solvers.value_iteration import value_iteration
 from ..shared.cases import downhill_world, slow_world, worlds_and_gammas
 from ..shared.loops import LOOP_MISTAKES, loop_working, stops_clearly, sweep_until
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def cases(rng: Generator) -> Iterator[Case]:

@@ -4,7 +4,7 @@ from rlcourse.bank.source import Source
 from rlcourse.solvers.value_iteration import value_iteration
 from rlcourse.worlds.grid import gridworld
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 MAZE = ["..#G", "..#.", "S.#.", "...."]
 

@@ -14,7 +14,7 @@ from rlcourse.checks.mistake import Swap
 from ..shared.loops import CHANGE_MISTAKES, gaps_between
 from ..shared.working import listed, number
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def cases(rng: Generator) -> Iterator[Case]:

@@ -10,7 +10,7 @@ from rlcourse.checks.mistake import Swap
 
 from ..shared.thresholds import THRESHOLD_MISTAKES, stopping_threshold
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def cases(rng: Generator) -> Iterator[Case]:

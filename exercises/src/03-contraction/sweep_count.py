@@ -8,7 +8,7 @@ from rlcourse.checks.mistake import Swap
 
 from ..shared.counts import COUNT_MISTAKES, sweeps_needed
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 count = partial(sweeps_needed, 0.99, 100, 0.001)
 

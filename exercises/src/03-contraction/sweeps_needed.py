@@ -13,7 +13,7 @@ from ..shared.cases import GAMMAS
 from ..shared.counts import COUNT_MISTAKES, ONE_TOO_MANY, ROUNDED_DOWN, UPSIDE_DOWN, sweeps_needed
 from ..shared.working import number
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 # Landing on the target is tested only with powers of 2 that a loop and a logarithm both get
 # exactly. At other exact powers, such as 0.1**3, rounding would decide between two counts.

@@ -11,7 +11,7 @@ from rlcourse.solvers.value_iteration import value_iteration
 
 from ..shared.tables import TABLE_MISTAKES, is_world, states_of, world_of
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def on_the_bound(table: Any, gamma: float = 0.75) -> np.ndarray:

@@ -7,7 +7,7 @@ from rlcourse.bank.source import Source
 
 from ..shared.classic import FLOOR, Cell, cells_in, classic
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 @cache

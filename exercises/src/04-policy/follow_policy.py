@@ -18,7 +18,7 @@ from ..shared.backups import rules_of
 from ..shared.cases import random_grid
 from ..shared.classic import GAMMA, classic
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def cases(rng: Generator) -> Iterator[Case]:

@@ -30,7 +30,7 @@ from ..shared.cases import random_values, random_world, worlds_and_gammas
 from ..shared.classic import GAMMA, classic
 from ..shared.working import backup_working
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def cases(rng: Generator) -> Iterator[Case]:

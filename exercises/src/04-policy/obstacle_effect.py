@@ -7,7 +7,7 @@ from rlcourse.bellman import best_actions
 
 from ..shared.classic import FLOOR, GAMMA, WALL, Cell, cells_in, classic
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 @cache

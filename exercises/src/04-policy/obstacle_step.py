@@ -11,7 +11,7 @@ from rlcourse.worlds.grid import MOVES
 
 from ..shared.classic import FLOOR, WALL, Cell
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 # Every move that can be made, so there is nothing to draw.
 CASES = [(cell, action) for cell, action in product(FLOOR, range(4)) if cell != WALL]

@@ -9,7 +9,7 @@ from rlcourse.worlds.grid import gridworld
 
 from ..shared.bridge import BRIDGE, UP, best_on_bridge
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 @cache

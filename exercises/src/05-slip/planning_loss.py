@@ -19,7 +19,7 @@ from rlcourse.worlds.grid import gridworld
 
 from ..shared.bridge import BRIDGE
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 CLIFFS = (["...", "SXG"], ["....", "SXXG"], ["G..S", ".XX."], [".....", ".....", "SXXXG"], BRIDGE)
 PIT = -50

@@ -13,7 +13,7 @@ from rlcourse.worlds.grid import gridworld
 
 from ..shared.bridge import BRIDGE, DOWN, RIGHT, UP, best_on_bridge
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 LONG_WAY = [UP] * 2 + [RIGHT] * 5 + [DOWN] * 2
 ROUTES = {  # each route's slip, and its moves

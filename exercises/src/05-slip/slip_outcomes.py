@@ -16,7 +16,7 @@ from rlcourse.worlds.grid import HEADINGS, MOVES
 
 from ..shared.cases import random_grid
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 Cell = tuple[int, int]
 

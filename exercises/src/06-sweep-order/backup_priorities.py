@@ -15,7 +15,7 @@ from ..shared.backups import sweep
 from ..shared.cases import sweep_cases
 from ..shared.working import backup_working, number, term
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def priorities(

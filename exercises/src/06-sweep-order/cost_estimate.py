@@ -6,7 +6,7 @@ from collections.abc import Callable
 from rlcourse.bank.source import Source
 from rlcourse.checks.mistake import Swap
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 STATES, ACTIONS, OUTCOMES = 200_000, 6, 4
 

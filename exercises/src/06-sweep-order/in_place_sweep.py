@@ -18,7 +18,7 @@ from ..shared.backups import Backup, rules_of, sweep
 from ..shared.cases import random_values, worlds_and_gammas
 from ..shared.working import backup_working, listed
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def cases(rng: Generator) -> Iterator[Case]:

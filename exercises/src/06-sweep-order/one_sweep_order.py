@@ -12,7 +12,7 @@ from rlcourse.worlds.grid import gridworld
 
 from ..shared.backups import Backup, rules_of
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 MAZE = ["S.#G", "#.#.", "...."]
 OPEN_CELLS = [state for state, letter in enumerate("".join(MAZE)) if letter in "S."]

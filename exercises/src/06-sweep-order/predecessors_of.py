@@ -16,7 +16,7 @@ from ..shared.backups import rules_of
 from ..shared.cases import random_world, worlds_and_gammas
 from ..shared.working import rule
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def cases(rng: Generator) -> Iterator[Case]:

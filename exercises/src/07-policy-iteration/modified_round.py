@@ -28,7 +28,7 @@ from ..shared.cases import GAMMAS, random_values, random_world
 from ..shared.optimal import SIZES, margin
 from ..shared.working import listed, q_working
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def cases(rng: Generator) -> Iterator[Case]:

@@ -29,7 +29,7 @@ from ..shared.equations import EQUATION_MISTAKES, ONE_FOR_IDENTITY, is_unfinishe
 from ..shared.optimal import SIZES, optimal_values, random_policy
 from ..shared.working import listed, policy_rules
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def leaky_world(rng: Generator, n_states: int, n_actions: int) -> MDP:

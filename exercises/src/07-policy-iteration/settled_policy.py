@@ -23,7 +23,7 @@ from ..shared.backup_mistakes import MAX_FROM_ZERO, MIN_FOR_MAX
 from ..shared.cases import GAMMAS, random_grid, random_world
 from ..shared.optimal import SIZES, margin, optimal_values, random_policy
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def cases(rng: Generator) -> Iterator[Case]:

@@ -15,7 +15,7 @@ from rlcourse.worlds.chain import chain
 from ..shared.endings import END, always_ends, hidden_policy, stiff_door
 from ..shared.working import policy_rules
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def cases(rng: Generator) -> Iterator[Case]:

@@ -20,7 +20,7 @@ from ..shared.cases import random_grid
 from ..shared.endings import END, always_ends, world_leading_to
 from ..shared.working import rule
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def cases(rng: Generator) -> Iterator[Case]:

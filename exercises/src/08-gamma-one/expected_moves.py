@@ -19,7 +19,7 @@ from ..shared.endings import hidden_policy, stiff_door
 from ..shared.equations import EQUATION_MISTAKES, is_unfinished, solve_equations
 from ..shared.working import policy_rules
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def cases(rng: Generator) -> Iterator[Case]:

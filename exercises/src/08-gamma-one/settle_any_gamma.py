@@ -18,7 +18,7 @@ from ..shared.cases import downhill_world, random_grid, random_world, slow_world
 from ..shared.loops import LOOP_MISTAKES, loop_working, stops_clearly, sweep_until
 from ..shared.thresholds import THRESHOLD_MISTAKES, stopping_threshold
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 THRESHOLD_PARTS = ("share", "formula", "at_one")
 

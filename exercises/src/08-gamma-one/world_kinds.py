@@ -11,7 +11,7 @@ from rlcourse.checks.mistake import Mistake, Swap
 from rlcourse.solvers.value_iteration import value_iteration
 from rlcourse.worlds.grid import gridworld
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 # Each is a map, a step reward and a slip.
 MAPS = {"A": ("S.G", 0, 0), "B": ("S.G#.", -1, 0), "C": ("S.G", 0.01, 0.2), "D": ("S.X", -1, 0.2)}

@@ -29,7 +29,7 @@ from ..shared.backups import Backup, Rules
 from ..shared.cases import GAMMAS
 from ..shared.working import backup_working
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def cases(rng: Generator) -> Iterator[Case]:

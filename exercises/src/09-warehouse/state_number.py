@@ -10,7 +10,7 @@ from rlcourse.checks.mistake import Swap
 from ..shared.backup_mistakes import RETURN_IN_LOOP
 from ..shared.numbering import THREE_PARTS, later_sizes, numbering_cases
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def state_number(

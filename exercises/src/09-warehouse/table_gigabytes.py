@@ -6,7 +6,7 @@ from typing import Any
 from rlcourse.bank.source import Source
 from rlcourse.checks.mistake import Swap
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 PLACES = 50 * 40 * 25
 

@@ -19,7 +19,7 @@ from ..shared.backups import sweep
 from ..shared.cases import worlds_and_gammas
 from ..shared.working import backup_working, listed
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def cases(rng: Generator) -> Iterator[Case]:

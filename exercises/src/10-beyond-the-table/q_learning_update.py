@@ -16,7 +16,7 @@ from ..shared.cases import GAMMAS
 from ..shared.targets import TARGET_MISTAKES, random_table, target, target_working
 from ..shared.working import number, term
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def cases(rng: Generator) -> Iterator[Case]:

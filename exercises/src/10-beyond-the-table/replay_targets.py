@@ -15,7 +15,7 @@ from ..shared.backup_mistakes import DONE_IGNORED, NO_FUTURE, RETURN_IN_LOOP, wi
 from ..shared.cases import GAMMAS
 from ..shared.targets import TARGET_MISTAKES, random_table, target, target_working
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def cases(rng: Generator) -> Iterator[Case]:

@@ -10,7 +10,7 @@ from rlcourse.mdp import MDP
 
 from ..shared.stories import NO_LIMIT, NOT_A_WORLD, Outcomes
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 Past = tuple[int, int]
 """The older and the newer of the last two crops: 1 for paddy, 0 for lentils."""

@@ -10,7 +10,7 @@ from rlcourse.mdp import MDP
 
 from ..shared.stories import NOT_A_WORLD, Outcomes
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def rickshaw(

@@ -27,7 +27,7 @@ from ..shared.backups import Backup, rules_of
 from ..shared.cases import random_world
 from ..shared.working import backup_working
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 HORIZON = 4
 Tables = list[np.ndarray]

@@ -9,7 +9,7 @@ from rlcourse.bank.source import Source
 from rlcourse.checks.mistake import Swap
 from rlcourse.solve import backward_induction, solve
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 Offers = list[int]
 

@@ -11,7 +11,7 @@ from rlcourse.mdp import MDP
 
 from ..shared.stories import NO_LIMIT, NOT_A_WORLD, Outcomes
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 State = tuple[int, int]
 

@@ -9,7 +9,7 @@ from rlcourse.checks.exercise import Case
 from rlcourse.checks.mistake import Swap
 from rlcourse.risk import chance
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def cases(rng: Generator) -> Iterator[Case]:

@@ -3,7 +3,7 @@
 from rlcourse.bank.source import Source
 from rlcourse.checks.plain_data import Other
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 EXERCISE = source.exercise(
     mistakes=[source.mistake("no_reward", shows=lambda answer: answer == Other("LongRun"))]

@@ -21,7 +21,7 @@ from rlcourse.solvers.value_iteration import value_iteration
 from rlcourse.worlds.chain import chain
 from rlcourse.worlds.grid import gridworld
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def cases(rng: Generator) -> Iterator[Case]:

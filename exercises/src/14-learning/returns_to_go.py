@@ -10,7 +10,7 @@ from rlcourse.checks.mistake import Swap
 
 from ..shared.cases import GAMMAS
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def cases(rng: Generator) -> Iterator[Case]:

@@ -12,7 +12,7 @@ from rlcourse.checks.mistake import Mistake, Swap
 
 from .backups import Outcome
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def _up_to_done(outcomes: list[Outcome]) -> list[Outcome]:

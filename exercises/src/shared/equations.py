@@ -19,7 +19,7 @@ from .backup_mistakes import (
 )
 from .backups import Outcome, rules_of
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def solve_equations(

@@ -26,7 +26,7 @@ from .backup_mistakes import (
 from .backups import Backup, rules_of, sweep
 from .working import listed, number, rule
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 PATIENCE = 12
 """A loop whose change sets no new low for this many sweeps, and one for each state, is endless."""

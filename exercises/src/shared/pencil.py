@@ -12,7 +12,7 @@ from rlcourse.plots import Picture, draw
 from rlcourse.plots.graphs import graph
 from rlcourse.worlds.grid import GridWorld
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 Number = Fraction | int
 Outcome = tuple[Number, str, Number]

@@ -6,7 +6,7 @@ from rlcourse.bank.source import Source
 from rlcourse.checks.mistake import ENDLESS
 from rlcourse.checks.plain_data import Other
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 Outcomes = list[tuple[float, Hashable, float]]
 

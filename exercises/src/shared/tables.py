@@ -8,7 +8,7 @@ from rlcourse.bank.source import Source
 from rlcourse.checks.reading import as_list
 from rlcourse.mdp import MDP
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def _parts(value: Any) -> Any:

@@ -76,8 +76,7 @@ def revise() -> Revision:
 
 
 def _lesson_number(question: str) -> str:
-    lesson = question if "/" in question else bank.files("drills")[question].parents[1].name
-    return lesson.partition("-")[0]
+    return bank.lesson_number(bank.files("drills").get(question) or predictions.path_of(question))
 
 
 def _reminders(schedule: Schedule) -> list[list[str]]:

@@ -7,7 +7,7 @@ from rlcourse.checks.drill import Dice, Problem, num
 
 from ...shared import pencil
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def weighted_mean(dice: Dice) -> Problem:

@@ -8,7 +8,7 @@ from rlcourse.checks.drill import Dice, Problem
 
 from ...shared.pencil import Number, added, num, signed, term
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def discounted(rewards: Sequence[Number], gamma: Fraction) -> list[Fraction]:

@@ -5,7 +5,7 @@ from rlcourse.checks.drill import Dice, Problem
 
 from ...shared.pencil import num, signed, term
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def plans_tie(dice: Dice) -> Problem | None:

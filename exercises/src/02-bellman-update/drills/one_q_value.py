@@ -8,7 +8,7 @@ from rlcourse.checks.drill import Dice, Problem
 from ...shared import pencil
 from ...shared.pencil import added, num, signed, term
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def one_q_value(dice: Dice) -> Problem:

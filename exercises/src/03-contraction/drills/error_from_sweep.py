@@ -7,7 +7,7 @@ from rlcourse.checks.drill import Dice, Problem
 
 from ...shared.pencil import listed, num, term
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def error_from_sweep(dice: Dice) -> Problem:

@@ -8,7 +8,7 @@ from rlcourse.checks.drill import Dice, Problem
 
 from ...shared.pencil import num, term
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def sweeps_to_promise(dice: Dice) -> Problem | None:

@@ -6,7 +6,7 @@ from rlcourse.checks.drill import Dice, Problem
 from ...shared import pencil
 from ...shared.pencil import ACTIONS, num, signed
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def greedy_choice(dice: Dice) -> Problem | None:

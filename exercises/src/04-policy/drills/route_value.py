@@ -9,7 +9,7 @@ from rlcourse.worlds.grid import MOVES, gridworld
 from ...shared import pencil
 from ...shared.pencil import Number, num, signed, term
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 Cell = tuple[int, int]
 

@@ -10,7 +10,7 @@ from rlcourse.worlds.grid import HEADINGS, MOVES, gridworld
 from ...shared import pencil
 from ...shared.pencil import num, signed, term
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 WAYS = ["up", "down", "left", "right"]
 

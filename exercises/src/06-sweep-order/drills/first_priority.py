@@ -8,7 +8,7 @@ from rlcourse.checks.drill import Dice, Part, Problem
 from ...shared import pencil
 from ...shared.pencil import ACTIONS, Values, num, term
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def first_priority(dice: Dice) -> Problem | None:

@@ -6,7 +6,7 @@ from rlcourse.checks.drill import Dice, Problem
 from ...shared import pencil
 from ...shared.pencil import ACTIONS, num
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def sweep_in_order(dice: Dice) -> Problem:

@@ -6,7 +6,7 @@ from rlcourse.checks.drill import Dice, Part, Problem
 from ...shared import pencil
 from ...shared.pencil import ACTIONS, Number, num
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def improve_once(dice: Dice) -> Problem | None:

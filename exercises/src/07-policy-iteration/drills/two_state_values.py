@@ -8,7 +8,7 @@ from rlcourse.checks.drill import Dice, Problem
 from ...shared import pencil
 from ...shared.pencil import Rules, num, signed, term
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def _solved(a: Fraction, b: Fraction, c: Fraction, d: Fraction, r: list[int]) -> list[Fraction]:

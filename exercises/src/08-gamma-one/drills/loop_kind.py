@@ -6,7 +6,7 @@ from rlcourse.checks.drill import Dice, Problem
 from ...shared import pencil
 from ...shared.pencil import END, Outcome, added, num
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def loop_kind(dice: Dice) -> Problem | None:

@@ -8,7 +8,7 @@ from rlcourse.checks.drill import Dice, Problem
 
 from ...shared.pencil import END, Number, Rules, num, term
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def two_doors(dice: Dice) -> Problem:

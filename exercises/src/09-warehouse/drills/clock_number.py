@@ -3,7 +3,7 @@
 from rlcourse.bank.source import Source
 from rlcourse.checks.drill import Dice, Problem
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def clock_number(dice: Dice) -> Problem:

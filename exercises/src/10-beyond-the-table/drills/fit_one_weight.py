@@ -6,7 +6,7 @@ from rlcourse.checks.drill import Dice, Problem
 from ...shared import pencil
 from ...shared.pencil import Rules, num, signed, term
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def fit_one_weight(dice: Dice) -> Problem:

@@ -8,7 +8,7 @@ from rlcourse.checks.drill import Dice, Problem
 from ...shared import pencil
 from ...shared.pencil import ACTIONS, Number, listed, num, signed, term
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def q_update(dice: Dice) -> Problem:

@@ -9,7 +9,7 @@ from rlcourse.checks.drill import Dice, Problem
 from ...shared import pencil
 from ...shared.pencil import Number, num, term
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def shop_day(dice: Dice) -> Problem | None:

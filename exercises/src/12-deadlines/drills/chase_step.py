@@ -8,7 +8,7 @@ from rlcourse.checks.drill import Dice, Problem
 from ...shared import pencil
 from ...shared.pencil import Number, listed, num
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def chase_step(dice: Dice) -> Problem | None:

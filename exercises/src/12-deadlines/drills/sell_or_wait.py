@@ -9,7 +9,7 @@ from rlcourse.checks.drill import Dice, Problem
 from ...shared import pencil
 from ...shared.pencil import Number, num
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def sell_or_wait(dice: Dice) -> Problem:

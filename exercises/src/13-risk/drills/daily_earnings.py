@@ -5,7 +5,7 @@ from fractions import Fraction
 from rlcourse.bank.source import Source
 from rlcourse.checks.drill import Dice, Problem, num
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def daily_earnings(dice: Dice) -> Problem:

@@ -6,7 +6,7 @@ from rlcourse.checks.drill import Dice, Problem, num
 from ...shared import pencil
 from ...shared.pencil import Number, signed, term
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def td_step(dice: Dice) -> Problem:

@@ -6,7 +6,7 @@ from rlcourse.checks.drill import Dice, Problem, num
 from ...shared import pencil
 from ...shared.pencil import ACTIONS, listed, signed, term
 
-source = Source(__file__)
+source = Source.of(__file__)
 
 
 def two_targets(dice: Dice) -> Problem:

@@ -199,7 +199,7 @@ class Kernel:
                 except ModuleNotFoundError as error:  # the answer holds a stand-in
                     tried = Attempt(problem="error", detail=_describe(error)["error"])
             self.reply(vars(tried))
-            if tried.problem in ("blank", "endless", "flooded"):
+            if tried.timed_out or tried.problem in ("blank", "flooded"):
                 break
 
     def _borrow(self, helper: str, known: list[Any], arguments: list[Any]) -> Any:

@@ -244,6 +244,6 @@ class NotebookRun:
 
 
 def _limit_met(attempt: Attempt) -> str:
-    return {"endless": "time", "flooded": "output"}.get(attempt.problem) or limit_named_by(
-        attempt.detail
-    )
+    if attempt.timed_out:
+        return "time"
+    return "output" if attempt.problem == "flooded" else limit_named_by(attempt.detail)

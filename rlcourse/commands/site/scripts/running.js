@@ -7,6 +7,7 @@ import * as python from "./python.js";
 let queue = Promise.resolve();
 let stopper = new AbortController();
 let atWork; // the cell whose code is running
+let pageQuestions = []; // which the Python after a Stop gets ready for again
 
 export function stop() {
   stopper.abort(atWork);
@@ -17,7 +18,8 @@ export function stop() {
 
 // Start Python before it is asked for, if it is on the device, and have it get ready for the page's
 // `questions`, one at a time. None of the page's code runs. A failure will show when it matters.
-export async function startAhead(questions = []) {
+export async function startAhead(questions = pageQuestions) {
+  pageQuestions = questions;
   if (!canRunPython || document.hidden || !(await python.isKept())) return;
   const { signal } = stopper;
   const inTurn = (job) => (queue = queue.then(() => signal.aborted || job()).catch(() => {}));

@@ -105,6 +105,7 @@ REFUSED = [
     "np.cumprod(a, out=a)",
     "np.multiply.at(a, [0], n)",
     "np.put(a, [0], a[:1] ** 2)",
+    "np.ravel_multi_index((1, 1), (n, n))",
     "np.where(a > 0, 10**10, 0)",
     "np.random.randint(10**10)",
 ]

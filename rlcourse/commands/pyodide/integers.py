@@ -17,7 +17,10 @@ import numpy as np
 Function = Callable[..., Any]
 
 LIMIT = 2**31
-TOO_LARGE = r"(Overflow|Value)Error: .*(too large to convert to C|out of bounds for int32)"
+TOO_LARGE = (
+    r"(Overflow|Value)Error: .*"
+    r"(too large to convert to C|out of bounds for int32|larger than the maximum possible size)"
+)
 """Matches the error of a number that does not fit."""
 _DEFAULT = np.dtype(np.int32)
 _OPERATORS = ("add", "sub", "mul", "pow", "lshift", "floordiv", "mod")
@@ -31,8 +34,9 @@ def widen() -> None:
     _replace(np.ndarray, _widened, "astype", "dot")
     _replace(np.ndarray, _checked_store, "__setitem__")
     _replace(np.ufunc, _rehearsed, "at")
-    _replace(np, _rehearsed, "put", "putmask", "place", "copyto")
-    _replace(np, _widened, "array", "asarray", "full", "full_like", "sum", "prod")
+    _replace(np.ndarray, _rehearsed, "put")
+    _replace(np, _rehearsed, "putmask", "place", "copyto")
+    _replace(np, _widened, "array", "asarray", "asanyarray", "full", "full_like", "sum", "prod")
     _replace(np, _widened, "dot", "inner", "vdot", "tensordot", "einsum", "convolve", "correlate")
     for scalar in (np.intc, np.long):  # two types, of 32 bits each
         _replace(scalar, _scalar, *(f"__{r}{name}__" for name in _OPERATORS for r in ("", "r")))

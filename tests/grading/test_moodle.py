@@ -196,6 +196,8 @@ def test_an_old_export_from_canvas_brings_back_no_spelling_and_no_grade(course):
     for name, grade in ("Mita", "6"), ("Mitaa", "8"):
         course.grade(None, None, *course.roster(export(name, grade)))
     course.grade("2.zip", None, *course.roster(export("Mita", "6")))
+    assert (course.asked(), course.upload()[0][1:]) == (["lms_mark"], [])
+    course.answer("keeps")
     assert (course.row("mita_11").person.name, course.totals()) == ("Mitaa", {"mita_11": "8"})
 
 

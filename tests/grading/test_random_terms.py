@@ -336,6 +336,8 @@ class Moodle(World):
         if question.kind == "lms_mark":
             row = next(row for row in term.rows if question in row.waiting)
             return yes_if(question, row.basis.lms_mark.grade == 4.25)
+        if question.kind == "outdated":
+            return question.options[0].decisions
         if question.kind == "worksheet":
             return yes_if(question, len(set(re.findall(r"site(\d)", question.text))) == 1)
         return super().truth(question, term)

@@ -180,3 +180,13 @@ def test_a_folder_of_0_2_with_an_older_ledger_is_refused(course, capsys):
     assert main(["grade", "--out", str(out)]) == 2
     assert "a later ledger" in capsys.readouterr().err
     assert ((out / "grades.csv").read_bytes(), set_by_hand(out)) == before
+
+
+def test_a_folder_of_0_2_is_not_converted_without_its_list_of_students(course):
+    out = unpacked("upgraded", course).out
+    before = course.totals()
+    (out / "term.csv").rename(course.root / "term.csv")
+    assert main(["grade", "--out", str(out)]) == 2
+    (course.root / "term.csv").rename(out / "term.csv")
+    course.grade()
+    assert course.totals() == before

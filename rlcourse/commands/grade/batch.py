@@ -32,9 +32,9 @@ from rlcourse.commands.grade.results.ledger import Copies, Ledger, Marking, seed
 from rlcourse.commands.grade.results.questions import as_lines
 from rlcourse.commands.grade.results.rows import Row, Term, term_of
 from rlcourse.commands.grade.results.stamp import (
-    refuse_if_ledger_is_empty,
     refuse_if_ledger_is_lost,
     refuse_if_ledger_is_older,
+    refuse_if_stamp_is_lost,
     write_stamp,
 )
 from rlcourse.commands.grade.results.upgrade import from_0_2
@@ -77,8 +77,11 @@ class Graded(NamedTuple):
             lines.append(
                 f"\nOpen questions: {len(questions)}. Their work is in no total and no upload yet."
                 f'\nTo answer one: rlcourse decide "{out}" {questions[0].id}=a'
-                f'\nTo take every suggestion: rlcourse decide "{out}" --suggested'
             )
+            if any(question.kind == "whose" for question in questions):
+                lines.append("To give a file to someone who is not offered, put their id after =")
+            if any(question.suggested for question in questions):
+                lines.append(f'To take every suggestion: rlcourse decide "{out}" --suggested')
             if questions[:most] != questions:
                 lines.append(f'To see them all: rlcourse decide "{out}"')
         return "\n".join([*self.notices, *lines])
@@ -151,7 +154,7 @@ def opened(ledger: Ledger, wait: bool = True) -> Iterator[Ledger]:
         with gradebook(ledger.out) as book:
             from_0_1(ledger, book)
             from_0_2(ledger, book)
-        refuse_if_ledger_is_empty(ledger)
+        refuse_if_stamp_is_lost(ledger)
         _take_hand_marks(ledger)
         yield ledger
 

@@ -18,11 +18,13 @@ def run(out: Path, answers: Sequence[str], suggested: bool, step: int | None, li
     refuse_if_ledger_is_lost(out)
     if not is_results(out):
         raise ValueError(f"{out} holds no results yet.")
+    if step is not None and (answers or suggested or listing):
+        raise ValueError("give --undo by itself, as it may change what is asked")
     with opened(Ledger(out.resolve())) as ledger:
         if step is not None:
             undo(ledger, step)
         term = term_of(ledger)
-        if listing and step is None:
+        if listing:
             return "\n".join(
                 f"{one.number:>6}  {one.time}  {'(undone) ' * one.undone}{one.text}"
                 for one in history(ledger, term)

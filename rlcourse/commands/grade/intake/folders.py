@@ -54,10 +54,15 @@ class Folders:
         files, level = [sent.file for sent in entry], entry[0].level
         work = [file for file in files if file.notebook and len(file.parts) > level + 1]
         own = self.words(entry[0].sender.name)
+        while work and all(len(file.parts) > level + 2 for file in work):
+            name, *others = _work_names(work, level + 1)
+            if others or not self.words(name) <= own or name in _COURSE_FOLDERS:
+                break
+            level += 1  # it only wraps the rest, as morning.zip/morning/ does
         inner = (self.words(name) for name in _work_names(work, level + 1))
         has_others = any(words and words.isdisjoint(own) for words in inner)
         has_others = has_others or _repeats_assignment(work, level + 1)
-        return list(self._entries_at(files, level + 1)) if level and has_others else []
+        return list(self._entries_at(files, level + 1)) if entry[0].level and has_others else []
 
     def words(self, name: str) -> frozenset[str]:
         """The words of a file's or folder's name that may be a student's name or id."""
@@ -123,7 +128,7 @@ def name_words(name: str) -> frozenset[str]:
 
 
 def _all_from(name: str, files: list[File]) -> list[Sent]:
-    return [Sent(f, Sender(name), 0, f.parts[1:] or f.parts) for f in files if f.parts[-1]]
+    return [Sent(f, Sender(name), 0, f.parts[1:] or f.parts) for f in files if f.parts[1:] != ("",)]
 
 
 def _work_names(files: list[File], level: int) -> set[str]:

@@ -17,6 +17,8 @@ _HEADINGS = {
     "last": r"(last|family) ?name|surname|last",
     "name": r"(.* )?(name|নাম)( .*)?|students?|fullname|studentname|শিক্ষার্থী",
 }
+_OWN = r"student|full|শিক্ষার্থী|name|নাম|id|roll|রোল|reg|\w+$"
+"""How a heading starts if it is about the student, and not about someone else."""
 _NUMBER = re.compile(r"\d+([.,]\d+)?")
 _PARTICIPANT = re.compile(r"\D{3,}\d+")
 """Participant 101, Teilnehmer/in101"""
@@ -207,16 +209,20 @@ def _plain(lines: Lines) -> Roster:
 
 
 def _columns(header: Line) -> dict[str, int]:
-    """Which column holds what, by its heading."""
-    columns: dict[str, int] = {}
-    for i, title in enumerate(map(folded, header)):
-        kinds = (kind for kind, words in _HEADINGS.items() if re.fullmatch(words, title))
-        if (
-            not re.search(r"\d|father|mother|guardian|course|পিতা|মাতা", title)
-            and "@" not in header[i]
-        ):
-            columns.setdefault(next(kinds, ""), i)
-    columns.pop("", None)
+    """Which column holds what, by its heading. "Student name" goes before "Partner name"."""
+    found: dict[str, list[int]] = {}
+    titles = list(map(folded, header))
+    for i, title in enumerate(titles):
+        kind = next((kind for kind, words in _HEADINGS.items() if re.fullmatch(words, title)), "")
+        is_other = re.search(r"\d|father|mother|guardian|course|পিতা|মাতা", title) or "@" in header[i]
+        if kind and not is_other:
+            found.setdefault(kind, []).append(i)
+    columns = {}
+    for kind, each in found.items():
+        own = [i for i in each if re.match(_OWN, titles[i])]
+        if kind == "name" and len(each) > 1 and not own:
+            raise ValueError('two columns may be the name. Call the right one "name".')
+        columns[kind] = (own or each)[0]
     return columns
 
 

@@ -94,15 +94,16 @@ class HandMarks:
         if before and not values:  # they were set while another of its notebooks counted
             self._ask_if_it_stands(answer, assignment, work, before)
         answer.seen = max((one.number for one in values.values() if not one.stale), default=0)
-        for other in reversed(works):
-            earlier = self._on(other.keys, question.id) if other is not work else {}
-            if earlier:
-                old = _mark(other, question)
-                if old and mark and old.code == mark.code:
-                    values = earlier | values
-                elif not values:
-                    self._ask_if_it_stands(answer, assignment, work, earlier)
-                break
+        others = [other for other in works if other is not work]
+        same = [
+            one
+            for one in others
+            if mark and (old := _mark(one, question)) and old.code == mark.code
+        ]
+        values = self._on([key for one in same for key in one.keys], question.id) | values
+        changed = (self._on(other.keys, question.id) for other in reversed(others))
+        if not values and (earlier := next(filter(None, changed), None)):
+            self._ask_if_it_stands(answer, assignment, work, earlier)
         if not values:
             return answer
         answer.scored = max(

@@ -69,6 +69,7 @@ class Gradebook:
             is_new = shown and shown.pages and shown.by_hand.get(key, [None])[0] != value
             found[student, assignment][key] = [value, bool(stale and not is_new)]
         present = set(self.execute(f"SELECT student_id, assignment.name FROM {_WORK}"))
+        edits: dict[tuple[str, str], tuple[Place, list[Any]]] = {}
         for place, shown in list(self.shown.items()):
             now = found[place]
             if place not in present:  # it was deleted there, and will be written again
@@ -76,11 +77,17 @@ class Gradebook:
             elif now != shown.by_hand:
                 for key in sorted(now.keys() | shown.by_hand.keys()):
                     if now.get(key) != shown.by_hand.get(key):
-                        kind, question = key.split(" ", 1)
-                        ledger.add(
-                            HandMark(shown.submission, question, kind, *now.get(key, [None]))
-                        )
+                        edit = place, now.get(key, [None])
+                        first = edits.setdefault((shown.submission, key), edit)
+                        if first[1][0] != edit[1][0]:
+                            raise ValueError(
+                                f"{first[0][0]} and {place[0]} are a group, and share their marks "
+                                f"for {place[1]}. In gradebook.db, give them one {key.strip()}."
+                            )
                 self.record(place, shown._replace(by_hand=now))
+        for (submission, key), (_, value) in edits.items():
+            kind, question = key.split(" ", 1)
+            ledger.add(HandMark(submission, question, kind, *value))
         ledger.commit()
 
     def record(self, place: Place, shown: Shown) -> None:

@@ -66,9 +66,9 @@ class Deadlines:
         assignment = work.arrivals[0].assignment
         due, until = self._due(work, arrivals), self._extensions.get((person, assignment))
         others = {one.time for one in self.dues[assignment]}
-        is_borrowed = not due and len(others) == 1 and not work.arrivals[-1].dropbox
+        is_borrowed = not due and bool(others) and not work.arrivals[-1].dropbox
         if is_borrowed:  # it came in another download, which may be another section's
-            due = datetime.fromisoformat(others.pop())
+            due = datetime.fromisoformat(min(others))
         granted = [line.extension for line in work.lines if line.extension]
         if until is not None:
             due = datetime.fromisoformat(until) if until else None

@@ -126,6 +126,11 @@ class Ledger:
     def all(self, kind: type[T]) -> list[T]:
         return [entry for _, entry in self.numbered(kind)]
 
+    def taken_back(self, kind: type[T]) -> list[tuple[int, T]]:
+        """The entries of one kind that have been undone, with their numbers."""
+        undone, records = self.undone(), self._by_kind[kind.__name__]
+        return [(each.number, each.read(kind)) for each in records if each.step in undone]
+
     def undone(self) -> set[int]:
         """The steps that are undone. Undoing an undo brings its step back."""
         steps: set[int] = set()

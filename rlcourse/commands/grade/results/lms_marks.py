@@ -32,8 +32,10 @@ class LmsMark:
     """When it was last changed."""
     previous: int = 0
     """The number of the roster before it, or 0."""
+    is_outdated: bool = False
+    """Whether its roster had been given before, or is older than one that had."""
     is_doubtful: bool = False
-    """Whether it equals an outdated grade of ours, which someone may or may not have put back."""
+    """Whether it may be an outdated grade of ours, or may have been taken back."""
 
 
 def lms_key(site: str, member: Member) -> str:
@@ -93,8 +95,7 @@ def set_in_lms(
             exports[_cell(exported.assignment, key)].append((number, grade))
     histories = defaultdict(list)
     for member, name, mark in _grades(ledger, dropboxes, columns):
-        if mark.number in people.outdated:
-            mark.grade = None
+        mark.is_outdated = mark.number in people.outdated
         histories[people.of(member), name, mark.key].append(mark)
     upgraded = ledger.upgraded
     found: dict[tuple[Person, str], LmsMark] = {}
@@ -149,6 +150,12 @@ def _changed_by_hand(
             continue
         ours = [export for export in exports if export[0] < mark.number]
         equal = [i for i, (_, grade) in enumerate(ours) if abs(grade - mark.grade) < 0.005]
+        if found and not mark.time and (equal or mark.is_outdated):  # which list is the newer?
+            found.is_doubtful |= mark.grade != found.grade
+            last = mark
+            continue
+        if mark.is_outdated:
+            continue
         if equal and equal[-1] + 1 < len(ours):
             outdated = ours[equal[-1] + 1][0]
             was_seen = bool(last and last.grade != mark.grade and outdated < last.number)

@@ -58,7 +58,8 @@ def match_name(sender: Sender, people: People) -> Match:
     named += [person for name in pieces for person in people.with_name(name) if person.listed]
     named = [person for person in dict.fromkeys(named) if not _has_other_id(person, sender)]
     has_long_id = not sender.system and any(w.isdigit() and len(w) >= LONG_ID for w in words)
-    if len(named) == 1 and set(by_id) <= set(named) and not (has_long_id and named[0].ids):
+    agrees = set(by_id) <= set(named) and (not known or in_part.intersection(named))
+    if len(named) == 1 and agrees and not (has_long_id and named[0].ids):
         if named[0].listed or not any(person.listed for person in in_part):
             return Match(named)
         named = []

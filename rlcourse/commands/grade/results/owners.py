@@ -118,8 +118,8 @@ class Owners:
             for person in match.candidates
             if person.listed or not any(one in arrival.senders for _, one in person.accounts)
         ]
-        if sender.system == "moodle" and not match.certain:
-            match.candidates += people.with_lms_id("moodle", sender.number)
+        if arrival.dropbox and not match.certain:
+            match.candidates += people.with_lms_id(arrival.dropbox.site, sender.number)
         typed = people.with_id(arrival.submission.typed_id) if not sender.system else []
         if match.certain and typed and match.certain[0] not in typed:
             return Match([], match.certain + typed, is_likely=True)
@@ -162,9 +162,10 @@ class Owners:
         return typed_id if sender.is_unnamed else sender.name
 
     def _follow_decision(self, arrival: Arrival) -> None:
-        """An `Owner` lapses if its person no longer exists, or their id was since corrected."""
+        """An `Owner` lapses if its person is gone, or a later roster shows that it was wrong."""
         number, decision = self._decided.get(arrival, (0, None))
-        if isinstance(decision, Owner):
+        is_shown = arrival.dropbox and arrival.dropbox.number > number and self._members(arrival)
+        if isinstance(decision, Owner) and not (is_shown and decision.people):
             found = [self.people.find(key) for key in decision.people]
             owners = [person for person in found if person and person.corrected < number]
             if len(owners) == len(found):
@@ -174,6 +175,12 @@ class Owners:
         for earlier, later in reversed(self._renamed.items()):
             if earlier not in self.of and later in self.of:
                 self.of[earlier] = self.of[later]
+        for earlier, later in list(self._renamed.items()):
+            owners = self.of.get(later, []) + self.of.get(earlier, [])
+            is_moved = later in self.of and self.of.get(earlier) != self.of[later]
+            if is_moved and earlier not in self._decided and all(one.listed for one in owners):
+                self._matches[earlier] = Match([], owners, is_likely=True)  # the name was wrong?
+                del self.of[earlier], self._renamed[earlier]
         for arrival, owners in self.of.items():
             merged = (self.people.find(person.key) or person for person in owners)
             self.of[arrival] = list(dict.fromkeys(merged))
@@ -226,7 +233,7 @@ def _whose(arrival: Arrival, match: Match, absent: list[Person]) -> OpenQuestion
     evidence = [f"It is in {submission.place}.", *(note.text("en") for note in submission.notes)]
     if submission.typed_id:
         evidence.append(f"The id typed into it is {submission.typed_id}.")
-    if sender.system == "moodle":
+    if sender.system == "moodle" and not arrival.dropbox:
         evidence.append("This assignment's worksheet would settle it: give it as the class list.")
     is_nameless = sender.is_unnamed or sender.system == "moodle"
     has_suggestion = is_likely or (not is_nameless and (len(absent) == 1 or not candidates))

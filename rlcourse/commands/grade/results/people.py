@@ -66,6 +66,13 @@ class People:
             changed = last_change((roster, member) for member in roster.members) or latest
             self._enrol(number, roster, is_newest=roster.system != "moodle" or changed > latest)
             latest = max(latest, changed)
+        for number, roster in ledger.taken_back(Roster):  # decisions may know people by its lines
+            for i, member in enumerate(roster.members):
+                same = set(self.with_name(member.name))
+                if member.ids or member.email:
+                    same &= set(self._with_ids("", member))
+                if len(same) == 1:
+                    self.register(f"line {number}.{i}", same.pop())
         self.apply_merges()
 
     @property

@@ -203,6 +203,6 @@ def _question(download: Download, doubts: list[_Choice]) -> OpenQuestion:
         option(words, *(YesNo(choice.key, is_taken, words) for choice in choices))
         for words, is_taken in ((yes, True), (no, False))
     ]
-    evidence = f"One of the files is {old[0].described}.", "A class list may settle it."
+    evidence = (f"Among them: {old[0].described}.",)
     ordered = tuple(options if is_likely else options[::-1])
     return OpenQuestion("names", text, ordered, True, evidence)

@@ -233,7 +233,7 @@ def _unmarked(ledger: Ledger) -> tuple[Term, list[Basis]]:
     downloads = arrivals_in(ledger, markings, people, dropboxes)
     owners = Owners(ledger, people, downloads)
     arrivals = list(chain(*downloads))
-    collected = {name: one.number for one in reversed(arrivals) for name in one.collected}
+    collected = {name for one in arrivals for name in one.collected}
     columns, on_columns = canvas_columns(ledger, sorted(collected))
     deadlines, chooser = Deadlines(ledger, people, arrivals), Chooser(ledger, markings, collected)
     general = [question for person in people.everyone for question in person.questions]

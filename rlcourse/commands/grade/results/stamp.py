@@ -34,10 +34,10 @@ def refuse_if_ledger_is_older(ledger: Ledger) -> None:
             raise older_ledger(ledger.out)
 
 
-def refuse_if_ledger_is_empty(ledger: Ledger) -> None:
-    """Earlier releases wrote no stamp, but an empty ledger cannot have made their tables."""
+def refuse_if_stamp_is_lost(ledger: Ledger) -> None:
+    """Only an earlier release leaves tables with no stamp. Call this once they are converted."""
     is_unstamped = (ledger.out / "grades.csv").exists() and not (ledger.out / STAMP).exists()
-    if is_unstamped and not ledger.records:
+    if is_unstamped and not ledger.upgraded:
         raise older_ledger(ledger.out)
 
 

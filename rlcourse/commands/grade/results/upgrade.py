@@ -50,12 +50,16 @@ def from_0_2(ledger: Ledger, book: Gradebook) -> None:
     stored = {one.key: one for download in ledger.all(Download) for one in download.submissions}
     if any(shown.submission and shown.submission not in stored for shown in book.shown.values()):
         raise older_ledger(ledger.out)
+    table = ledger.out / "term.csv"
+    if book.shown and not table.exists():
+        raise ValueError(
+            f"{table} says who is who, and is missing. Put it back, or let 0.2 write it."
+        )
     markings = Markings(ledger)
     for submission in stored.values():
         if rivals := markings.outcome(submission).rivals:
             ledger.add(next(iter(rivals)))  # that release counted the best
-    table = ledger.out / "term.csv"
-    if book.shown and table.exists():
+    if book.shown:
         with table.open(encoding="utf-8-sig", newline="") as file:
             lines = [[cell.removeprefix("'") for cell in line[:3]] for line in csv.reader(file)]
         students = [Student(*line[:3]) for line in lines[1:] if len(line) == 3]  # type: ignore[arg-type]

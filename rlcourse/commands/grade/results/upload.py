@@ -170,6 +170,8 @@ def _moodle(worksheet: Roster, dropbox: Dropbox, lines: Lines, assignment: str) 
             theirs, ours = _OUR_COMMENT.sub("", cells[comments]), _what_to_mend(row)
             if row.lms_score is None:
                 cells[comments] = f"{theirs.rstrip()} {ours}".lstrip() if ours else theirs
+        if row and row.score is None and read_amount(cells[grades]) is not None:
+            upload.notices.append(f"{row.student} has no score here now. Clear Moodle's by hand.")
         unscaled |= not most
         upload.grades.append(cells)
     if capped:

@@ -38,6 +38,8 @@ class Work:
     """The number of the last entry that showed it to have been handed in, or handed in again."""
     lines: list[Line] = field(default_factory=list)
     """What Moodle's worksheets say of it, oldest first."""
+    followed: dict[datetime, int] = field(default_factory=dict)
+    """Other times of handing in, each with the number of a worksheet that brought no download."""
 
     @property
     def submission(self) -> Submission:
@@ -75,6 +77,7 @@ class Work:
     def described(self) -> str:
         score = "no score" if self.outcome.score is None else f"scores {self.outcome.score:g}"
         when = f", handed in {max(self.times):%Y-%m-%d %H:%M}" if self.times else ""
+        when = when or (f", dated {self.saved:%Y-%m-%d %H:%M}" if self.saved else "")
         place = f" in {self.submission.place}" if self.submission.place else ""
         return f"{self.submission.described}{place}{when} ({score})"
 
@@ -89,8 +92,8 @@ class Choice:
 
 
 class Chooser:
-    def __init__(self, ledger: Ledger, markings: Markings, collected: dict[str, int]) -> None:
-        """`collected` has the number of the first download that was for each assignment."""
+    def __init__(self, ledger: Ledger, markings: Markings, collected: set[str]) -> None:
+        """`collected` has the assignments that some download was for."""
         self._markings, self._collected = markings, collected
         self._counts, self._answers = latest(ledger, Counts), in_force(ledger, YesNo)
 
@@ -114,7 +117,8 @@ class Chooser:
             return Choice(works, notes=notes)
         counted = newest[0]
         question = None if counted is chosen else self._doubt(person, counted)
-        if question := question or _which_notebook(person, counted):
+        question = question or _which_notebook(person, counted)
+        if question := question or _is_outdated(person, counted, works, number):
             return Choice(works, question=question)
         notes = [
             note
@@ -128,8 +132,8 @@ class Chooser:
     def _doubts(self, work: Work) -> list[str]:
         """Why work may not be meant to count: "draft", "misplaced", both or neither."""
         first = work.arrivals[0]
-        is_past = self._collected.get(first.assignment, first.number) < first.number
-        is_misplaced = work.is_misplaced and (is_past or bool(first.submission.sender.number))
+        has_download = first.assignment in self._collected
+        is_misplaced = work.is_misplaced and (has_download or bool(first.submission.sender.number))
         return ["draft"] * work.is_draft + ["misplaced"] * is_misplaced
 
     def _is_refused(self, work: Work) -> bool:
@@ -207,7 +211,11 @@ def _add_worksheet_lines(works: list[Work], answers: dict[str, YesNo]) -> None:
             before = [work for arrival, work in own if arrival.number < number] or [own[0][1]]
             work = (given or before)[-1]
             is_vacant = work.is_draft or not any(other.time for other in work.lines)
-            if not line.has_work or not (given or is_vacant or line.stamp in claimed):
+            if not line.has_work:
+                continue
+            if not (given or is_vacant or line.stamp in claimed):
+                if line.time:
+                    work.followed.setdefault(line.time, number)
                 continue
             holder = claimed.get(line.stamp, work)
             has_other = any(other.stamp != line.stamp for other in holder.lines)
@@ -227,12 +235,10 @@ def _merit(work: Work) -> int:
 def _is_newer(work: Work, other: Work) -> bool:
     """Is it certain that `work` was handed in after `other`, and in its place?"""
     new, old = work.arrivals[-1], other.arrivals[-1]
-    if other.is_misplaced and not work.is_misplaced and work.renewed > other.renewed:
-        return True
     senders = new.submission.sender, old.submission.sender
     if senders[0].system and senders[0].system != "unnamed":
         account = [(one.system, one.number or one.name) for one in senders]
-        if account[0] != account[1] or (work.is_misplaced and not other.is_misplaced):
+        if account[0] != account[1] or work.is_misplaced != other.is_misplaced:
             return False
         if new.dropbox and old.dropbox and new.dropbox is not old.dropbox:
             return False
@@ -261,8 +267,11 @@ def _is_saved_later(work: Work, other: Work) -> bool:
 
 
 def _which(person: Person, rivals: list[Work]) -> OpenQuestion:
-    """The suggestion is the last to come, unless that is a draft or came with other work."""
-    rivals = sorted(rivals, key=lambda w: (w.is_misplaced, w.is_draft, -w.renewed, w.described))
+    """The suggestion is the newest, unless that is a draft or came with other work."""
+    later = {work: sum(_is_saved_later(other, work) for other in rivals) for work in rivals}
+    rivals = sorted(
+        rivals, key=lambda w: (w.is_misplaced, w.is_draft, later[w], -w.renewed, w.described)
+    )
     first, second = rivals[:2]
     options = [option(work.described, Counts(work.submission.key)) for work in rivals]
     last = max(rivals, key=lambda work: work.since)
@@ -298,6 +307,25 @@ def _which_notebook(person: Person, work: Work) -> OpenQuestion | None:
     text = f"Which of {person.student}'s notebooks counts for {assignment}?"
     about = (f"They came together, in {submission.place}.",), submission.key, assignment
     return OpenQuestion("which", text, tuple(options), True, *about)
+
+
+def _is_outdated(
+    person: Person, work: Work, works: list[Work], decided: int
+) -> OpenQuestion | None:
+    """A question if Moodle has later work, which no download has brought.
+
+    `decided` is the number of the last decision on which of these `works` counts.
+    """
+    time = max(work.followed, default=None)
+    if not time or work.followed[time] < decided:
+        return None
+    if any(other >= time for one in works for other in one.times):
+        return None
+    key, assignment = work.submission.key, work.arrivals[0].assignment
+    text = f"Does {person.student}'s earlier work count for {assignment}?"
+    options = (option(f"Count {work.described} for now", Counts(key)),)
+    evidence = (f"Moodle has later work, of {time:%Y-%m-%d %H:%M}. Grade a fresh download.",)
+    return OpenQuestion("outdated", text, options, False, evidence, key, assignment)
 
 
 def _what_status_means(state: str) -> OpenQuestion:

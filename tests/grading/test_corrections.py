@@ -146,3 +146,17 @@ def test_the_file_that_was_saved_last_is_suggested(course):
     os.utime(folder(course.root / "2", {"mita.ipynb": SIX}) / "mita.ipynb", (1e9, 1e9))
     course.grade("2")
     assert course.answer()["mita 2"][0] == "9"
+
+
+def test_another_assignments_worksheet_as_a_class_list_gives_no_marks(course):
+    sheet = worksheet((1, "Mita", "a@x.edu"), (2, "Zed", "z@x.edu", {"grade": "70.00"}))
+    rows = course.grade("2", {"Mita.ipynb": SIX}, *course.roster(sheet))
+    assert (rows["Zed_2 2"], course.asked()) == (("", "missing"), ["worksheet"])
+    assert course.answer("None of these") == rows
+
+
+def test_the_time_of_a_file_that_never_came_is_not_a_later_files(course):
+    for files, cells in (moodle(Mita_1=TEN), FIRST), (moodle(Mita_1=TEN, Omar_2=SIX), SECOND):
+        sheet = worksheet((1, "Mita", "a@x.edu", FIRST), (2, "Omar", "b@x.edu", cells))
+        rows = course.grade("2.zip", files, *course.roster(sheet), "--due", "2020-01-03")
+    assert rows["Omar_2 2"] == ("6", "late")

@@ -137,8 +137,11 @@ def _link_the_rest(
             dropbox.assignments = tuple(filter(None, [decided[dropbox.number].assignment]))
         elif not dropbox.assignments:
             first = min((w.given_with for _, w in dropbox.worksheets if w.given_with), default=())
-            given = {one.collected for one in rest if one.number in first and _fits(one, dropbox)}
-            if len(given) == 1:
+            beside = [one for one in rest if one.number in first and _fits(one, dropbox)]
+            given, sheet = {one.collected for one in beside}, dropbox.worksheets[0][1]
+            has_grades = any(sheet.cell(member, "grade") for member in sheet.members)
+            is_moodles = any(one.submission.sender.system == "moodle" for one in beside)
+            if len(given) == 1 and (is_moodles or not has_grades):  # or it may be only a list
                 dropbox.assignments = given.pop()
             else:
                 undecided.append(dropbox)

@@ -203,13 +203,16 @@ def _add_worksheet_lines(works: list[Work], answers: dict[str, YesNo]) -> None:
         own = [pair for pair in own if not pair[0].lacked_masters] or own
         members = dropbox.members(own[-1][0].submission.sender)
         claimed: dict[object, Work] = {}
-        for number, worksheet, member in dropbox.lines[members[0].number] if members else []:
+        lines = dropbox.lines[members[0].number] if members else []
+        for number, worksheet, member in lines:
             line = line_of(worksheet, member)
             if answer := answers.get(f"status: {line.state}"):
                 line = replace(line, is_draft=not answer.yes, is_unclear=False)
             given = [work for arrival, work in own if arrival.number in worksheet.given_with]
-            before = [work for arrival, work in own if arrival.number < number] or [own[0][1]]
-            work = (given or before)[-1]
+            before = [work for arrival, work in own if arrival.number < number]
+            if not (given or before) and any(own[0][0].number in s.given_with for _, s, _ in lines):
+                continue  # it speaks of a file that never came: their first has its own worksheet
+            work = (given or before or [own[0][1]])[-1]
             is_vacant = work.is_draft or not any(other.time for other in work.lines)
             if not line.has_work:
                 continue

@@ -49,6 +49,12 @@ SCROLL = """seconds => new Promise(resolve => {
         else resolve(times.slice(1).map((time, i) => time - times[i]));
     });
 })"""
+FORGET_WIDGETS = """() => new Promise(resolve => {
+    indexedDB.open("rlcourse /course/").onsuccess = ({target: {result: database}}) => {
+        const work = database.transaction("work", "readwrite").objectStore("work");
+        work.delete(IDBKeyRange.bound("widget/", "widget0")).onsuccess = () => resolve();
+    };
+})"""
 SCROLLING = 5  # seconds
 LATE = 50  # milliseconds between frames, past which a reader sees a jerk
 IDLE = ".cell[aria-busy=false]"
@@ -114,11 +120,9 @@ def run(student: Student) -> Times:
 
 
 def drill(student: Student) -> Times:
+    student.page.evaluate(FORGET_WIDGETS)  # the steps that the last round showed
     cell = after_reading(student, LESSON).cell("drill-one_q_value")
-    times = tap(cell.locator("form button[type=button]").first, ".steps li")
-    cell.locator("form button[type=button]").last.tap()  # so that the next round has no steps
-    expect(cell.locator(".steps li")).to_have_count(0)
-    return times
+    return tap(cell.locator("form button[type=button]").first, ".steps li")
 
 
 def after_stop(student: Student) -> Times:
@@ -201,6 +205,7 @@ def main() -> None:
         for name, case in [*CASES.items(), ("Scrolling", smoothness)] * options.rounds:
             for side, student in enumerate(students):
                 times[name, side].append(case(student))
+                print(time.strftime("%X"), name, side, times[name, side][-1], file=sys.stderr)
                 student.open("search")
     print_waits(times)
     print()

@@ -107,6 +107,17 @@ def test_an_essay_is_flagged_however_many_hand_it_in(ring, reworded):
     assert found == {key for key in texts if key.startswith("ring")}
 
 
+@pytest.mark.parametrize("ring", [2, 3, 12])
+@pytest.mark.parametrize("others", [0, 3, 200])
+def test_a_short_essay_is_flagged_in_a_class_of_any_size(ring, others):
+    rng, words = random.Random(ring), ESSAY.split()
+    texts = {f"own {n}": " ".join(rng.sample(words, 25)) for n in range(others)}
+    texts |= {f"ring {n}": " ".join(words[:25]) for n in range(ring)}
+    marks = {key: NotebookMarks([Mark("why", "written", "", text)]) for key, text in texts.items()}
+    matches = evidence.find_copies(replace(SECOND, questions=(Question("why", 2, True),)), marks)
+    assert {match.submission for match in matches} == {f"ring {n}" for n in range(ring)}
+
+
 def test_the_pairs_that_are_weighed_grow_as_the_class_does(monkeypatch):
     weighed, candidates = [], evidence._candidates
     monkeypatch.setattr(evidence, "_candidates", lambda w: weighed.append([*candidates(w)]) or [])

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from math import log2
+from math import inf, log2
 from typing import NamedTuple
 
 from rlcourse.commands.grade.assignment import Assignment
@@ -36,6 +36,8 @@ UNLIKE = 2
 """The bits that are taken off for each line that only one of the two has."""
 PRIOR = 3
 """A long line is guessed to be rare. That guess weighs as much as this many students."""
+PASSAGE = 20
+"""Written answers that are nearly the same, for this many words, are flagged in any class."""
 FEW = 8
 """Pairs are looked for among the holders of a trait that this many have, or fewer."""
 MAX_NAMED = 3
@@ -170,6 +172,8 @@ class _Counts:
         needed = NEARLY if scale == 1 else NEARLY / 2
         if not same or sum(a.traits[trait] for trait in same) < needed * max(a.size, b.size):
             return told if told > 12 else 0
+        if a.is_prose and len(same) + PHRASE - 1 >= PASSAGE:
+            return inf
         lines = sum(rarity(t, min(a.traits[t] * scale / 4, 4)) for t in same) / scale
         if common := max(others(a.form), others(b.form)):
             lines = min(lines, log2(others("answered") / common))
@@ -197,6 +201,7 @@ def _candidates(works: list[_Work]) -> Iterator[tuple[_Work, _Work]]:
         for name, answer in work.answers.items():
             if answer.is_prose:  # however many share it, pair it with the likeliest first author
                 firsts = Counter(holders[name, phrase][0] for phrase in sorted(answer.form))
+                firsts[holders[name, answer.form][0]] += len(answer.form)  # the very same words
                 del firsts[index]
                 pairs.update((first, index) for first, _ in firsts.most_common(1))
     return ((works[i], works[j]) for i, j in sorted(pairs))

@@ -37,9 +37,10 @@ def test_a_groups_members_cannot_overwrite_each_others_marks(course, capsys):
     assert set(course.grade().values()) == {("7", "ok")}
 
 
-def test_an_older_export_from_canvas_does_not_undo_a_mark(course):
+@pytest.mark.parametrize("first", ["", "6"])
+def test_an_older_export_from_canvas_does_not_undo_a_mark(first, course):
     export = f"Student,ID,Section,{NAME} (7)\nMita,11,A,{{}}\n".format
-    for grade in "", "8", "6":
+    for grade in "", first, "8", "6":
         course.grade("2.zip", {"mita_11_9001_a.ipynb": SIX}, *course.roster(export(grade)))
     assert (course.asked(), course.upload()[0][1:]) == (["lms_mark"], [])
 
@@ -65,10 +66,11 @@ def test_a_name_with_two_students_in_it_is_a_question(course):
     assert course.asked() == ["whose"]
 
 
-def test_work_that_moodle_shows_to_be_replaced_waits(course):
+@pytest.mark.parametrize("old", [None, "a.zip"])
+def test_work_that_moodle_shows_to_be_replaced_waits(old, course):
     course.grade("a.zip", moodle(Mita_1=SIX), *course.roster(worksheet((1, "Mita", "", FIRST))))
     fresh = course.roster(worksheet((1, "Mita", "", SECOND)))
-    assert course.grade(None, None, *fresh) == {"Mita_1 2": ("", "question")}
+    assert course.grade(old, None, *fresh) == {"Mita_1 2": ("", "question")}
     assert course.grade("b.zip", moodle(Mita_1=TEN), *fresh) == {"Mita_1 2": ("10", "ok")}
 
 

@@ -181,7 +181,7 @@ def test_an_old_worksheet_brings_back_no_spelling_and_no_grade(was_given, course
 )
 def test_another_weeks_worksheet_undoes_a_correction_only_if_it_is_newer(time, name, course):
     for spelling, when in ("Chowdury", FIRST), ("Chowdhury", SECOND):
-        roster = course.roster(worksheet((9, spelling, "a@x.edu", {"time": when})))
+        roster = course.roster(worksheet((9, spelling, "a@x.edu", {"graded": when})))
         course.grade("2.zip", moodle(Chowdury_9=NINE), *roster)
     third = course.roster(worksheet((19, "Chowdury", "a@x.edu", {"time": time})))
     course.grade("3.zip", moodle(Chowdury_19=NINE_3), *third)
@@ -208,6 +208,7 @@ def test_another_sites_worksheet_renames_nobody(course):
     assert (course.asked(), course.totals()["Ria_1"]) == (["worksheet"], "")
     assert course.totals()["Mita_1"] == "10"
     course.answer()
+    course.answer(about="marks go into")
     assert (uploaded(course), uploaded(course, "-2")) == (["100.00", "90.00", ""], ["60.00", ""])
 
     changed = worksheet((1, "Ria", "r@y.edu", graded(100)), (2, "Sam", "s@y.edu"))
@@ -222,6 +223,7 @@ def test_a_namesake_with_the_same_number_on_another_site_replaces_nothing(course
         course.grade(f"{site}.zip", moodle(Mita_1=work), *roster)
     course.answer("another Moodle site", about="for one assignment")
     course.answer("two people")
+    course.answer(about="marks go into")
     assert (uploaded(course), uploaded(course, "-2")) == (["100.00"], ["60.00"])
 
 
@@ -349,7 +351,8 @@ def test_no_page_goes_under_a_participants_number_that_may_be_a_groups(course):
 def test_an_outdated_download_with_a_fresh_worksheet_misdates_nothing(course):
     course.grade("a.zip", moodle(Mita_1=TEN), *sheet(course), *DUE)
     fresh = sheet(course, Mita={"time": SECOND})
-    assert course.grade("a.zip", None, *fresh)["Mita_1 2"] == ("10", "ok")
+    assert course.grade("a.zip", None, *fresh)["Mita_1 2"] == ("", "question")
+    assert course.answer("for now")["Mita_1 2"] == ("10", "ok")
     assert course.grade("b.zip", moodle(Mita_1=SIX), *fresh)["Mita_1 2"] == ("6", "late+replaced")
 
 

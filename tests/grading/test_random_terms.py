@@ -29,7 +29,7 @@ from rlcourse.commands.grade.results.upload import uploads
 WEEKS = [NAME, THIRD]
 NAMES = ["Mita Roy", "Mita Roy", "Mita Das", "Omar Ali", "Ali Omar Khan", "রহিম উদ্দিন", "Zed Khan"]
 SIGNATURE = re.compile(r"by (\d+) work (\d+) right (\d+)")
-UNSETTLED = {"whose", "names", "worksheet"}
+UNSETTLED = {"whose", "ids", "names", "worksheet"}
 """The kinds of question that leave work with no owner."""
 QUICK = [21, 240, 259]
 """Seeds for the quick suite. Each has found a fault."""
@@ -336,7 +336,7 @@ class Moodle(World):
         if question.kind == "lms_mark":
             row = next(row for row in term.rows if question in row.waiting)
             return yes_if(question, row.basis.lms_mark.grade == 4.25)
-        if question.kind == "outdated":
+        if question.kind == "outdated" or "marks go into" in question.text:
             return question.options[0].decisions
         if question.kind == "worksheet":
             return yes_if(question, len(set(re.findall(r"site(\d)", question.text))) == 1)
@@ -384,7 +384,7 @@ class Folders(World):
             name = rng.choice(
                 [
                     *forms,
-                    f"{student.id}_hw",
+                    f"{student.id}_{'bellman' if student.index % 2 else 'hw'}",
                     f"work({student.index})",
                     f"homework_2_10{student.index}_{first}",
                 ]
@@ -424,6 +424,8 @@ class Folders(World):
 
     def truth(self, question, term):
         if question.kind == "whose" and "midterm" in question.text:
+            return question.suggested.decisions
+        if question.kind == "ids" and not self.swapped:
             return question.suggested.decisions
         if question.kind == "names":
             is_own = "values" in question.evidence[0]

@@ -54,8 +54,10 @@ CLASS = {
 @pytest.fixture(scope="module")
 def out(tmp_path_factory):
     root = folder(tmp_path_factory.mktemp("class"), {"class.zip": zipped(CLASS)})
-    graded(root / "class.zip", root / "out")
-    return root / "out"
+    course = Course(root)
+    course.grade("class.zip")
+    course.answer("two people")  # right and Right
+    return course.out
 
 
 def feedback(out, student):
@@ -108,7 +110,7 @@ def test_names_and_output_stay_text(out):
     folders = [path.name.casefold() for path in (out / "feedback").iterdir()]
     assert len(set(folders)) == 10
     assert not re.search("[<=,]", "".join(folders))
-    assert sorted(path.name for path in out.parent.iterdir()) == ["class.zip", "out"]
+    assert sorted(path.name for path in out.parent.iterdir()) == ["class.zip", "results"]
 
 
 def test_stock_nbgrader_reads_the_results(out, tmp_path):

@@ -227,7 +227,8 @@ def _enter(ledger: Ledger, found: list[Download], rosters: list[Roster], due: st
     stored = ledger.all(Roster)
     for roster in rosters:
         given = replace(roster, given_with=tuple(numbers))
-        if given not in (stored if roster.system else stored[-len(rosters) :]):
+        may_go_back = roster.system in ("", "canvas")  # an earlier state may be the present one
+        if given not in (stored[-len(rosters) :] if may_go_back else stored):
             ledger.add(given)
     if due and ledger.all(Due)[-1:] != [decision := Due("", due, tuple(numbers))]:
         ledger.add(decision)

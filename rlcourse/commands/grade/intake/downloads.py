@@ -1,6 +1,7 @@
 """Gather files into submissions: what one sender handed in, at one time, for one assignment."""
 
 import json
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass, field, replace
@@ -72,12 +73,15 @@ class Submission:
     """The id that its notebooks carry, if they agree on one."""
     is_loose: bool = False
     """Whether it is only a file that is no notebook, lying outside any student's folder."""
+    checksums: tuple[int, ...] = ()
+    """Those of the files in `notes` and `others`. Earlier releases stored none."""
 
     @cached_property
     def key(self) -> str:
         """What a mark set by hand refers to. Never change how it is made."""
         notebooks = [version.notebook for version in self.versions]
-        return digest([self.sender.label, self.place, self.assignment, self.order, notebooks])
+        parts = [self.sender.label, self.place, self.assignment, self.order, notebooks]
+        return digest([*parts, *self.checksums])
 
     @cached_property
     def content(self) -> str:
@@ -173,10 +177,12 @@ def _given(
 ) -> Iterator[tuple[Path, list[File], bool]]:
     """Each folder or archive, its files, and whether it was given whole or as loose files."""
     loose: dict[Path, list[File]] = defaultdict(list)
+    copies = {(path.name, zlib.crc32(path.read_bytes())) for path in passed_over}
     for resolved, path in {path.resolve(): path for path in paths}.items():
         inside = [p.resolve() for p in passed_over if p.resolve().is_relative_to(resolved)]
         skipped = {other.relative_to(resolved).parts for other in inside}
         files = [file for file in files_in(path, assignments) if file.parts[1:] not in skipped]
+        files = [file for file in files if (file.parts[-1], file.checksum) not in copies]
         folder = resolved.parent
         if resolved.is_file() and not ARCHIVE.search(path.name):
             loose[folder] += [replace(file, parts=(folder.name, *file.parts)) for file in files]
@@ -237,7 +243,7 @@ def _gather(files: list[Sent], assignments: Assignments, found: Found) -> Iterat
     faults += [sent for sent in unread if sent.file.note.key == "no_notebook.master"]
     if not work and not faults:  # only now does a lesson, a PDF or an empty folder matter
         faults = [sent for sent in unread if sent.own[-1]] or unread
-    others = [_path(sent) for sent in unread if sent.file.note.key.endswith((".other", ".foreign"))]
+    others = [sent for sent in unread if sent.file.note.key.endswith((".other", ".foreign"))]
 
     hinted = handed_in or {sent.file.assignment for sent in faults} - {""}
     guess = next(iter(hinted)) if len(hinted) == 1 else ""
@@ -265,7 +271,7 @@ def _gather(files: list[Sent], assignments: Assignments, found: Found) -> Iterat
             name,
             tuple(versions),
             tuple(notes),
-            tuple(others[:5]),
+            tuple(map(_path, others[:5])),
             order=first.attempt or (f"{upload:020}" if upload else ""),
             late=any(sent.late for sent in files),
             time=first.time.isoformat() if first.time else "",
@@ -273,6 +279,7 @@ def _gather(files: list[Sent], assignments: Assignments, found: Found) -> Iterat
             attachment=first.file.parts[first.level] if first.attachment else "",
             typed_id=typed.pop() if len(typed) == 1 else "",
             is_loose=all(map(_is_loose, files)),
+            checksums=tuple(sorted({sent.file.checksum for sent in broken + others} - {0})),
         )
 
 

@@ -60,6 +60,8 @@ class File:
     """A notebook's whole file, compressed, unless it is larger than MAX_ORIGINAL."""
     data: bytes = b""
     """The content of a small data file, which a notebook beside it may read."""
+    checksum: int = 0
+    """The CRC-32 of a file that is no notebook. It shows when a PDF has been replaced."""
 
 
 class _Unread(NamedTuple):
@@ -67,6 +69,8 @@ class _Unread(NamedTuple):
     size: int
     saved: datetime | None
     read: Callable[[], bytes]
+    checksum: int | None = None
+    """A zip file has each member's CRC-32, so that a PDF need not be unpacked."""
 
 
 @dataclass
@@ -152,7 +156,7 @@ def _zipped(stream: IO[bytes], _: str, allowance: _Allowance) -> Iterator[Any]:
         saved = None
         with suppress(ValueError):
             saved = datetime(*member.date_time)
-        yield member.filename, member.file_size, saved, partial(_unzip, archive, member)
+        yield member.filename, member.file_size, saved, partial(_unzip, archive, member), member.CRC
 
 
 def _unzip(archive: ZipFile, member: ZipInfo) -> bytes:
@@ -221,10 +225,12 @@ def _opened(
 
 
 def _read(item: _Unread, assignments: Assignments) -> File:
-    name, data = item.parts[-1], b""
+    name, data, checksum = item.parts[-1], b"", item.checksum
     suffix = Path(name).suffix.lower()
     try:
         if suffix not in _READ:
+            if checksum is None and item.size <= MAX_FILE:
+                checksum = zlib.crc32(item.read())
             raise Ungradable("no_notebook.other")
         if item.parts[1:][-3:-1] in [("solutions", language) for language in LANGUAGES]:
             raise Ungradable("no_notebook.solution")
@@ -244,7 +250,8 @@ def _read(item: _Unread, assignments: Assignments) -> File:
     text = re.sub("\r\n?", "\n", kept.decode("utf-8-sig", "replace"))
     hinted = assignment_hinted(name, data, assignments)
     is_data = suffix in _DATA and len(data) <= MAX_DATA
-    return File(item.parts, None, note, hinted, text, data=data if is_data else b"")
+    file = File(item.parts, None, note, hinted, text, data=data if is_data else b"")
+    return replace(file, checksum=checksum or zlib.crc32(data))
 
 
 def _damaged(parts: tuple[str, ...], error: Exception) -> File:

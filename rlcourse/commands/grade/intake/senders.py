@@ -1,12 +1,10 @@
 """Read who handed a file in, and when, from the name that a learning system gave it."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from os.path import commonprefix
 
 from rlcourse.commands.grade.intake.files import ARCHIVE, File
 from rlcourse.commands.grade.intake.roster import folded
@@ -27,7 +25,7 @@ _BRIGHTSPACE = re.compile(
 _TEAMS = re.compile(r"Submitted files(\.zip)?$", re.IGNORECASE)
 _VERSION = re.compile(r"Version (\d+)$")
 _FILLER = re.compile(
-    r"\b(hw|homework|assignment|exercises?|week|lab|work|final|solutions?|answers?|untitled"
+    r"\b(hw|homework|assignment|exercises?|week|lab|(my )?(work|solutions?|answers?)|final|untitled"
     r"|notebooks?|copy( of)?|try|draft|attempt|version|old|new|late|class|section( [a-z])?"
     r"|students|submissions?|submitted|downloads|drop)( ?\d{1,2})?\b"
 )
@@ -46,7 +44,7 @@ class Sender:
     @property
     def label(self) -> str:
         if self.system == "blackboard":
-            return self.number
+            return self.number or self.name
         return f"{self.name}_{self.number}" if self.number else self.name
 
     @property
@@ -119,20 +117,22 @@ def _moodle(files: list[File]) -> Iterator[Sent]:
 
 
 def _blackboard(files: list[File]) -> Iterator[Sent]:
-    """Names start with ASSIGNMENT_USER, and both may hold a _. The receipt tells them apart."""
+    """Names start with ASSIGNMENT_USER, and both may hold a _. A receipt tells them apart.
+
+    Where none does, the sender has the whole of that for a name, and no login.
+    """
     found = list(_matches(files, _BLACKBOARD))
     receipts = {
         match[1]: receipt.groups()
         for file, _, match in found
         if not match[3] and (receipt := _RECEIPT.match(file.text))
     }
-    starts = defaultdict(set)
+    titles = {start.removesuffix(user) for start, (_, user) in receipts.items()} - set(receipts)
     for file, level, match in found:
-        starts[file.parts[:level]].add(match[1])
-    titles = {place: commonprefix(list(each)).rfind("_") + 1 for place, each in starts.items()}
-    for file, level, match in found:
-        user = match[1][titles[file.parts[:level]] :]
-        name, user = receipts.get(match[1], (user, user))
+        logins = [match[1].removeprefix(title) for title in titles if match[1].startswith(title)]
+        logins = logins or match[1].split("_")[1:]
+        unreceipted = (logins[0], logins[0]) if len(logins) == 1 else (match[1], "")
+        name, user = receipts.get(match[1], unreceipted)
         time = _time(match[2], "%Y-%m-%d-%H-%M-%S")
         own = _own(file, level, match[3])  # a receipt has none, and is passed over
         yield Sent(file, Sender(name, "blackboard", user), level, own, match[2], time)

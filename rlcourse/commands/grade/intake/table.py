@@ -15,6 +15,8 @@ MAX_BYTES = 50_000_000
 
 def read_table(path: Path) -> Lines:
     """The file's lines, all of one length, without empty lines and empty columns."""
+    if path.is_dir():
+        raise ValueError("it is a folder. Give the file that lists the class.")
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"it is larger than {MAX_BYTES // 1_000_000} MB")
     data = path.read_bytes()

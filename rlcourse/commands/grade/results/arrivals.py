@@ -1,6 +1,6 @@
 """Link each submission to its download and its Moodle assignment, and find what those are for."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -14,6 +14,8 @@ from rlcourse.commands.grade.results.ledger import Ledger
 from rlcourse.commands.grade.results.people import People
 from rlcourse.commands.grade.results.questions import OpenQuestion, option
 from rlcourse.commands.grade.results.readings import Readings
+
+RESTS_ON_ONE = "It rests on one student's notebook, which may be another week's."
 
 
 @dataclass(eq=False)
@@ -78,12 +80,17 @@ def arrivals_in(
     arrivals, decided = list(chain(*downloads)), in_force(ledger, WorksheetFor)
     _link_by_number(arrivals, dropboxes)
     _link_the_rest(arrivals, dropboxes, decided)
-    for dropbox in dropboxes:
-        _choose_assignment(dropbox, decided)
+    linked = defaultdict(list)
     for arrival in arrivals:
-        is_settled = not ledger.records[arrival.number - 1].step  # release 0.2 gave it its marks
-        if arrival.dropbox and not arrival.question and not is_settled:
-            arrival.question = arrival.dropbox.question
+        linked[arrival.dropbox].append(arrival)
+    for dropbox in dropboxes:
+        own = linked[dropbox]
+        new = [one for one in own if ledger.records[one.number - 1].step]  # 0.2 settled the others
+        _choose_assignment(dropbox, decided.get(dropbox.number), new == own and _is_unclear(own))
+        for arrival in new:
+            arrival.question = arrival.question or dropbox.question
+            if decided.get(dropbox.number) and not dropbox.assignments:
+                arrival.collected = ()
     return downloads
 
 
@@ -159,27 +166,45 @@ def _link_the_rest(
 
     served = {name for dropbox in dropboxes for name in dropbox.assignments}
     for dropbox in undecided:
-        waiting = (one for one in rest if not one.dropbox and _fits(one, dropbox))
+        waiting = [one for one in rest if not one.dropbox and _fits(one, dropbox)]
         if names := sorted({name for one in waiting for name in one.collected} - served):
             dropbox.question = dropbox.question or _which_assignment(dropbox, names)
+            for one in waiting:  # the answer says who is in a group
+                sender = one.submission.sender
+                if dropbox.members(sender) and one.assignment in names:
+                    one.question = one.question or dropbox.question
 
 
-def _choose_assignment(dropbox: Dropbox, decided: dict[int, WorksheetFor]) -> None:
+def _is_unclear(arrivals: list[Arrival]) -> bool:
+    """Would one student fewer leave these notebooks with no majority for their assignment?"""
+    work = [one for one in arrivals if one.submission.versions]
+    senders = {one.submission.sender.number for one in work}
+    agreeing = {one.submission.sender.number for one in work if not one.is_misplaced}
+    return bool(agreeing) and len(agreeing) - 1 <= len(senders - agreeing)
+
+
+def _choose_assignment(dropbox: Dropbox, decision: WorksheetFor | None, is_unclear: bool) -> None:
     """A worksheet has one grade for each student, so it takes one assignment's marks."""
-    decision = decided.get(dropbox.number)
-    if decision and decision.assignment in ("", *dropbox.assignments):
+    if decision and decision.offered and not set(dropbox.assignments) <= set(decision.offered):
+        decision = None
+    if decision and not decision.assignment and len(dropbox.assignments) == 1:
+        dropbox.assignments = ()  # its notebooks are misplaced
+    elif decision and decision.assignment in ("", *dropbox.assignments):
         dropbox.graded = decision.assignment
     elif decision or len(dropbox.assignments) > 1:
         dropbox.question = dropbox.question or _which_assignment(dropbox, dropbox.assignments)
+    elif is_unclear:
+        question = _which_assignment(dropbox, dropbox.assignments, RESTS_ON_ONE)
+        dropbox.question = dropbox.question or question
     else:
         dropbox.graded = "".join(dropbox.assignments)
 
 
-def _which_assignment(dropbox: Dropbox, names: Sequence[str]) -> OpenQuestion:
+def _which_assignment(dropbox: Dropbox, names: Sequence[str], *evidence: str) -> OpenQuestion:
     options = [option(name, WorksheetFor(dropbox.number, name)) for name in names]
-    options.append(option("None of these", WorksheetFor(dropbox.number, "")))
+    options.append(option("None of these", WorksheetFor(dropbox.number, "", tuple(names))))
     text = f"Which assignment's marks go into {dropbox.worksheets[0][1].file or 'the worksheet'}?"
-    return OpenQuestion("worksheet", text, tuple(options), len(names) == 1)
+    return OpenQuestion("worksheet", text, tuple(options), len(names) == 1, evidence)
 
 
 def _fits(arrival: Arrival, dropbox: Dropbox) -> bool:

@@ -120,6 +120,8 @@ class WorksheetFor(Decision):
     worksheet: int
     """Its number in the ledger."""
     assignment: str
+    offered: tuple[str, ...] = ()
+    """If it is for none, those that it is not for. Another that is handed in later may fill it."""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from itertools import chain
 
-from rlcourse.commands.grade.intake.folders import LONG_ID
+from rlcourse.commands.grade.intake.folders import LONG_ID, name_words
 from rlcourse.commands.grade.intake.roster import folded
 from rlcourse.commands.grade.intake.senders import Sender, without_filler
 from rlcourse.commands.grade.results.names import as_key
@@ -23,6 +23,8 @@ class Match:
     """Those whose it may be, the likeliest first."""
     is_likely: bool = False
     """Whether the first candidate is likelier than the rest."""
+    doubted_id: str = ""
+    """The only candidate's id, if it stands beside words that may be someone else's name."""
 
     def allows(self, person: Person) -> bool:
         """Whether nobody else is as likely, so that an answer can hold for this name all term."""
@@ -50,7 +52,7 @@ def match_name(sender: Sender, people: People) -> Match:
         else:
             is_certain = is_whole or len(clue) >= LONG_ID
         if is_certain:
-            return Match([person])
+            return Match([person]) if "@" in clue else match_id(clue, person, sender)
 
     names = [sender.name, without_filler(sender.name)]
     named = [person for name in names for person in people.with_name(name)]
@@ -76,8 +78,18 @@ def match_name(sender: Sender, people: People) -> Match:
     return Match([], list(dict.fromkeys([*likely, *by_id])), is_likely)
 
 
+def match_id(text: str, person: Person, sender: Sender) -> Match:
+    """`text` is the person's id. It may be mistyped if the sender's name could be another's."""
+    words = without_filler(sender.name).split()
+    named = name_words(" ".join(word for word in words if not any(map(str.isdigit, word))))
+    own = name_words(person.name)
+    others = {word for word in named - own if word not in as_key(text) + as_key(person.name)}
+    if person.listed and others and not own <= named and not sender.is_unnamed:
+        return Match([], [person], is_likely=True, doubted_id=text)
+    return Match([person])
+
+
 def _has_other_id(person: Person, sender: Sender) -> bool:
     """Does the LMS know them by another id? Moodle's ids change, so they show nothing."""
-    return sender.system != "moodle" and any(
-        one.system == sender.system and one.number != sender.number for _, one in person.accounts
-    )
+    accounts = person.accounts if sender.number and sender.system != "moodle" else []
+    return any(one.system == sender.system and one.number != sender.number for _, one in accounts)

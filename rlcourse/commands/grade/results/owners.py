@@ -8,9 +8,16 @@ from rlcourse.commands.grade.intake.downloads import Submission
 from rlcourse.commands.grade.intake.roster import Member, Roster
 from rlcourse.commands.grade.intake.senders import Sender, without_filler
 from rlcourse.commands.grade.results.arrivals import Arrival
-from rlcourse.commands.grade.results.decisions import Alias, NewPerson, Owner, latest
+from rlcourse.commands.grade.results.decisions import (
+    Alias,
+    NewPerson,
+    Owner,
+    YesNo,
+    in_force,
+    latest,
+)
 from rlcourse.commands.grade.results.ledger import Ledger
-from rlcourse.commands.grade.results.matching import Match, match_name
+from rlcourse.commands.grade.results.matching import Match, match_id, match_name
 from rlcourse.commands.grade.results.names import as_key, spellings
 from rlcourse.commands.grade.results.people import People, Person
 from rlcourse.commands.grade.results.questions import OpenQuestion, option
@@ -27,7 +34,7 @@ class Owners:
         """A withdrawn submission has no owner. One that waits on a question is not here."""
         self.unknown: dict[Arrival, tuple[OpenQuestion, list[Person]]] = {}
         """Each question, and the people whose rows wait on it."""
-        self._aliases = latest(ledger, Alias)
+        self._aliases, self._answers = latest(ledger, Alias), in_force(ledger, YesNo)
         self._groups = _canvas_groups(ledger, downloads)
         held = [arrival for arrival in chain(*downloads) if arrival.question]
         settled = ([one for one in download if not one.question] for download in downloads)
@@ -59,7 +66,8 @@ class Owners:
         namesakes = Counter(as_key(sender.name) for sender in download[0].senders if sender.number)
         typed = Counter(typed for _, typed in {_typed(arrival) for arrival in download})
         newcomers: dict[Sender, Person] = {}
-        for arrival in download:
+        by_words: dict[tuple[str, ...], Person] = {}
+        for arrival in sorted(download, key=_shortest_name_first):
             submission, sender = arrival.submission, arrival.submission.sender
             is_unique = namesakes[as_key(sender.name)] < 2
             typed_id = submission.typed_id if typed[submission.typed_id] == 1 else ""
@@ -71,11 +79,16 @@ class Owners:
                     key = f"file {decision.submission}"
                     person = self.people.find(key) or self.people.add(decision.name, key)
                     match.certain, newcomers[sender] = [person], person
-            elif not match.certain and not match.candidates:
-                name = self._newcomer(arrival, typed_id)
-                if name and sender not in newcomers:
-                    newcomers[sender] = self.people.add(name, f"file {submission.key}")
-                match.certain = [newcomers[sender]] if name else []
+            elif not (match.certain or match.candidates) and (
+                name := self._newcomer(arrival, typed_id)
+            ):
+                words = _own_words(sender)
+                known = newcomers.get(sender) or by_words.get(words)
+                match.candidates = [] if known else _within(words, by_words)
+                if not match.candidates:
+                    newcomers[sender] = known or self.people.add(name, f"file {submission.key}")
+                    match.certain = [newcomers[sender]]
+                    by_words |= {words: newcomers[sender]} if words else {}
             if match.certain:  # decisions may know the person by this file, even if it is moved
                 self.people.register(f"file {submission.key}", match.certain[0])
                 self._remember(arrival, match.certain)
@@ -127,12 +140,13 @@ class Owners:
             return match
         number, alias = self._aliases.get(_alias(sender), (0, None))
         person = people.find(alias.person) if alias else None
-        if person and is_unique and person.corrected < number and match.allows(person):
+        is_allowed = person and match.allows(person) and (not typed or person in typed)
+        if person and is_allowed and is_unique and person.corrected < number:
             return Match([person])
         if typed_id and sender.system in ("", "unnamed"):
             typed = people.with_id(typed_id) or people.with_name(typed_id)
             if len(typed) == 1 and (typed[0] in match.candidates or not match.candidates):
-                return Match(typed)
+                return match_id(typed_id, typed[0], sender)
             match.candidates += typed
         if (earlier := self._former_names.get(arrival)) and not match.candidates:
             match.candidates = [person for person in self.of.get(earlier, []) if not person.listed]
@@ -157,7 +171,8 @@ class Owners:
         submission, sender = arrival.submission, arrival.submission.sender
         if sender.is_anonymous:
             return "" if arrival in self._renamed else sender.name
-        if self.people.has_roster or submission.is_loose:
+        lacks_login = sender.system == "blackboard" and not sender.number
+        if self.people.has_roster or submission.is_loose or lacks_login:
             return ""
         return typed_id if sender.is_unnamed else sender.name
 
@@ -187,6 +202,10 @@ class Owners:
         asked = set()
         for download in reversed(downloads):
             present = {(p, one.assignment) for one in download for p in self.of.get(one, ())}
+            missing = {
+                name: [p for p in self.people.everyone if p.listed and (p, name) not in present]
+                for name in {one.assignment for one in download if one not in self.of}
+            }
             for arrival in download:
                 if arrival in self.of or arrival in self._renamed:
                     continue
@@ -198,9 +217,36 @@ class Owners:
                     absent = [p for p in candidates if (p, arrival.assignment) not in present]
                     del absent[MAX_CANDIDATES:]
                     candidates = list(dict.fromkeys(candidates[:MAX_CANDIDATES] + absent))
+                    if (
+                        arrival.submission.sender.is_unnamed
+                        and len(missing[arrival.assignment]) == 1
+                    ):
+                        candidates = candidates or missing[arrival.assignment]
                     question = _whose(arrival, replace(match, candidates=candidates), absent)
                     self.unknown[arrival] = question, absent
+            self._ask_about_ids_at_once(download)
         self.unknown = dict(sorted(self.unknown.items(), key=lambda pair: pair[0].number))
+
+    def _ask_about_ids_at_once(self, download: list[Arrival]) -> None:
+        """A whole class may put words beside its ids, so those files share one question."""
+        doubted = [a for a in download if a in self.unknown and self._matches[a].doubted_id]
+        doubted = [one for one in doubted if self.unknown[one][0].suggested]
+        key = f"ids decide: {download[0].number}"
+        if len(doubted) < 2 or key in self._answers:
+            return
+        first = [self.unknown[one][0].options[0] for one in doubted]
+        each = "Ask about each of them"
+        options = (
+            option("Each is that student's", *chain(*(one.decisions for one in first))),
+            option(each, YesNo(key, False, each)),
+        )
+        text = f"Do the ids say whose these files in {download[0].submission.place} are?"
+        evidence = tuple(
+            f"{arrival.submission.described} has the id of {owner.text}."
+            for arrival, owner in zip(doubted, first, strict=True)
+        )
+        question = OpenQuestion("ids", text, options, True, evidence)
+        self.unknown |= {one: (question, self.unknown[one][1]) for one in doubted}
 
 
 def _account(sender: Sender) -> Sender:
@@ -213,6 +259,22 @@ def _alias(sender: Sender) -> str:
     return "" if sender.is_unnamed else without_filler(sender.name)
 
 
+def _own_words(sender: Sender) -> tuple[str, ...]:
+    """The words of a name that the student chose. An LMS's names are told apart by the LMS."""
+    return () if sender.system else tuple(_alias(sender).split())
+
+
+def _shortest_name_first(arrival: Arrival) -> tuple[int, int]:
+    words = _own_words(arrival.submission.sender)
+    return len(words), len(arrival.submission.sender.name) if words else 0
+
+
+def _within(words: tuple[str, ...], by_words: dict[tuple[str, ...], Person]) -> list[Person]:
+    """Those whose name starts or ends this one, as "mita" does "mita corrected"."""
+    parts = (part for i in range(1, len(words)) for part in (words[:i], words[i:]))
+    return [by_words[part] for part in parts if part in by_words]
+
+
 def _typed(arrival: Arrival) -> tuple[Sender, str]:
     return arrival.submission.sender, arrival.submission.typed_id
 
@@ -220,6 +282,8 @@ def _typed(arrival: Arrival) -> tuple[Sender, str]:
 def _whose(arrival: Arrival, match: Match, absent: list[Person]) -> OpenQuestion:
     submission, sender = arrival.submission, arrival.submission.sender
     key, name = submission.key, _alias(sender)
+    if as_key(match.doubted_id) not in as_key(sender.name):
+        name = ""  # the id was typed in, and next week the name may be on another's file
     candidates = match.candidates
     is_likely = match.is_likely and candidates[:1] == absent[:1] != []
     options = []

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rlcourse.commands.grade.intake.downloads import Download, Reading, Submission, digest
 from rlcourse.commands.grade.intake.folders import name_words
 from rlcourse.commands.grade.intake.senders import Sender, without_filler
-from rlcourse.commands.grade.results.decisions import YesNo, in_force
+from rlcourse.commands.grade.results.decisions import Due, YesNo, in_force
 from rlcourse.commands.grade.results.ledger import Ledger
 from rlcourse.commands.grade.results.matching import match_name
 from rlcourse.commands.grade.results.names import as_key, some, spellings
@@ -51,6 +51,9 @@ class Readings:
         self._people, self._answers = people, in_force(ledger, YesNo)
         self._said = {(key.partition(":")[0], one.yes) for key, one in self._answers.items()}
         self._seen: set[object] = set()
+        self._has_deadline = bool(ledger.all(Due))
+        self._assumed: dict[Sender, dict[str, str]] = {}
+        """Those taken for Canvas's by their names alone, with each assignment's file number."""
         for download in ledger.all(Download):
             doubted = {key for reading in download.readings for key in reading.instead_of}
             self._note(one for one in download.submissions if one.key not in doubted)
@@ -105,14 +108,32 @@ class Readings:
     ) -> tuple[bool, bool]:
         """Whether Canvas is likely to have named these files, and whether that is settled.
 
-        If each notebook is another student's in both readings, there is nothing to ask.
+        If both readings give the same marks, there is nothing to ask.
         """
         new = reading.submissions
         is_likely = _workers(old) == _workers(download.submissions) and _is_like_canvas(new, old)
         if any(self._is_canvas_student(one.sender, is_likely) for one in new):
             return True, True
         is_same = is_likely and len(_workers(old)) == len(_workers(new)) > 1
-        return is_likely, is_same or ("read as canvas", is_likely) in self._said
+        is_same = is_same or any(one.sender in self._assumed for one in new)
+        if is_same and not self._rests_on_canvas(new):
+            for one in new:
+                self._assumed.setdefault(one.sender, {})[one.assignment] = one.order
+            return True, True
+        return is_likely, ("read as canvas", is_likely) in self._said
+
+    def _rests_on_canvas(self, new: Sequence[Submission]) -> bool:
+        """Would its numbers decide who someone is or which file is newer, or hide lateness?"""
+        taken = {text for sender in self._assumed for text in (sender.name, sender.number)}
+        strangers = (one.sender for one in new if one.sender not in self._assumed)
+        return (
+            any(sender.name in taken or sender.number in taken for sender in strangers)
+            or any(
+                self._assumed.get(one.sender, {}).get(one.assignment, one.order) != one.order
+                for one in new
+            )
+            or (self._has_deadline and not any(one.late for one in new))
+        )
 
     def _as_folders(self, reading: Reading, old: list[Submission]) -> tuple[bool, bool]:
         """Whether the reading's names are likely to be students', and whether that is settled."""
@@ -132,16 +153,16 @@ class Readings:
     def _is_canvas_student(self, sender: Sender, is_likely: bool) -> bool:
         listed = self._people.with_lms_id("canvas", sender.number)
         is_listed = any(is_likely or sender.name in spellings(one.name) for one in listed)
-        return sender.system == "canvas" and (
-            is_listed or sender.is_anonymous or sender in self._seen
-        )
+        is_known = sender in self._seen and sender not in self._assumed
+        return sender.system == "canvas" and (is_listed or sender.is_anonymous or is_known)
 
     def _known(self, submissions: Iterable[Submission]) -> set[object]:
         """The people on a roster, or else the names in earlier downloads, that these may be."""
         known: set[object] = set()
         for one in submissions:
             sender = Sender(one.typed_id) if one.sender.is_unnamed else one.sender
-            listed = match_name(sender, self._people).certain
+            match = match_name(sender, self._people)
+            listed = match.candidates if match.doubted_id else match.certain
             listed = listed or list(self._people.with_words(name_words(sender.name)))
             known.update(listed or self._seen & {_name_key(sender)} - {""})
         return known

@@ -121,9 +121,10 @@ def uploads(term: Term) -> Iterator[tuple[str, list[Upload], list[str]]]:
         if found and left:
             notices.append(f"These have a score, but are left out of the upload: {some(left)}.")
         if term.dropboxes and not found:
-            notices.append(
-                "Nothing to upload to Moodle: give this assignment's worksheet as the class list."
-            )
+            advice = "give this assignment's worksheet as the class list"
+            if any(box.question for box in term.dropboxes):
+                advice = f"answer the question on a worksheet, or {advice}"
+            notices.append(f"Nothing to upload to Moodle: {advice}.")
         yield name, found, [f"{name}: {notice}" for notice in notices]
 
 

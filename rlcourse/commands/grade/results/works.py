@@ -167,7 +167,8 @@ def _works(arrivals: list[Arrival], markings: Markings) -> list[Work]:
     at_place: dict[str, list[Work]] = {}
     for arrival in arrivals:
         submission, outcome = arrival.submission, markings.outcome(arrival.submission)
-        work = next((w for w in works if _is_same(w.submission, submission)), None)
+        same = (w for w in works if _is_same(w.submission, submission, outcome.score is None))
+        work = next(same, None)
         if not work:
             works.append(work := Work([arrival], outcome, arrival.number))
         elif work.is_misplaced or not arrival.is_misplaced:
@@ -182,7 +183,10 @@ def _works(arrivals: list[Arrival], markings: Markings) -> list[Work]:
     return works
 
 
-def _is_same(old: Submission, new: Submission) -> bool:
+def _is_same(old: Submission, new: Submission, is_unscored: bool) -> bool:
+    """Where no notebook has a score, the work may be in the other files, such as a PDF."""
+    if is_unscored and old.checksums and old.checksums != new.checksums:
+        return False
     if any(not version.path for version in old.versions):  # only its code was stored
         return not {v.code for v in old.versions}.isdisjoint(v.code for v in new.versions)
     notebooks = [{version.notebook for version in one.versions} for one in (old, new)]
@@ -203,12 +207,16 @@ def _add_worksheet_lines(works: list[Work], answers: dict[str, YesNo]) -> None:
         own = [pair for pair in own if not pair[0].lacked_masters] or own
         members = dropbox.members(own[-1][0].submission.sender)
         claimed: dict[object, Work] = {}
+        dated: set[int] = set()
         lines = dropbox.lines[members[0].number] if members else []
         for number, worksheet, member in lines:
             line = line_of(worksheet, member)
             if answer := answers.get(f"status: {line.state}"):
                 line = replace(line, is_draft=not answer.yes, is_unclear=False)
-            given = [work for arrival, work in own if arrival.number in worksheet.given_with]
+            last = max((one.number for one, _ in own if one.number < number), default=0)
+            fresh = set(worksheet.given_with) - (dated & {last})  # given again, it may be outdated
+            dated |= fresh
+            given = [work for arrival, work in own if arrival.number in fresh]
             before = [work for arrival, work in own if arrival.number < number]
             if not (given or before) and any(own[0][0].number in s.given_with for _, s, _ in lines):
                 continue  # it speaks of a file that never came: their first has its own worksheet

@@ -65,6 +65,12 @@ def test_words_beside_a_whole_classes_ids_are_one_question(course):
     assert (list(course.totals().values()), course.asked()) == (["20", "16", "0"], [])
 
 
+def test_a_score_waits_while_a_second_file_has_the_students_id(course):
+    files = {"Mita Roy.ipynb": SIX, "1805001 corrected.ipynb": TEN, "Omar Ali.ipynb": NINE}
+    course.grade("2", files, *course.roster(LIST))
+    assert (scored(course), course.asked()) == ({"1805002 2": "9"}, ["whose"])
+
+
 def test_ids_can_be_asked_about_one_by_one(course):
     files = {"1805001 Nila Das.ipynb": TEN, "1805002_values.ipynb": SIX}
     course.grade("2", files, *course.roster(LIST))
@@ -132,7 +138,7 @@ def test_a_classmates_receipt_shows_where_a_login_starts(course):
 @pytest.mark.parametrize("name", ["mita_final", "Mita HW 2", "mita (1)", "mita_corrected"])
 def test_a_second_file_with_a_students_name_makes_no_second_student(name, course):
     course.grade("2", {"mita.ipynb": SIX, f"{name}.ipynb": TEN, "omar.ipynb": NINE})
-    assert (list(course.totals()), len(course.asked())) == (["mita", "omar"], 1)
+    assert (course.totals(), len(course.asked())) == ({"mita": "", "omar": "9"}, 1)
 
 
 def test_two_students_of_one_name_can_be_told_apart(course):

@@ -85,6 +85,7 @@ class Owners:
                 words = _own_words(sender)
                 known = newcomers.get(sender) or by_words.get(words)
                 match.candidates = [] if known else _within(words, by_words)
+                match.is_likely = len(match.candidates) == 1
                 if not match.candidates:
                     newcomers[sender] = known or self.people.add(name, f"file {submission.key}")
                     match.certain = [newcomers[sender]]
@@ -223,7 +224,8 @@ class Owners:
                     ):
                         candidates = candidates or missing[arrival.assignment]
                     question = _whose(arrival, replace(match, candidates=candidates), absent)
-                    self.unknown[arrival] = question, absent
+                    likely = candidates[:1] if match.is_likely else []  # it may be their newer work
+                    self.unknown[arrival] = question, list(dict.fromkeys(absent + likely))
             self._ask_about_ids_at_once(download)
         self.unknown = dict(sorted(self.unknown.items(), key=lambda pair: pair[0].number))
 

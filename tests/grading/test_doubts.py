@@ -114,6 +114,27 @@ def test_groups_wait_on_the_question_about_their_worksheet(course):
     assert course.asked() == ["worksheet"]
 
 
+def test_a_download_that_fits_two_sites_is_a_question(course):
+    for site, work in ("x", TEN), ("y", SIX):
+        sheet = worksheet((1, "Mita", f"m@{site}.edu"), (2, site, f"{site}@{site}.edu"))
+        course.grade(
+            f"{site}.zip", moodle(Mita_1=work, **{f"{site}_2": TEN}), *course.roster(sheet)
+        )
+    course.answer("another Moodle site", about="for one assignment")
+    course.answer("two people")
+    course.grade("again.zip", moodle(Mita_1=NINE))
+    assert (course.asked(), "9" in scored(course).values()) == (["whose"], False)
+
+
+def test_a_year_that_is_a_namesakes_id_does_not_make_the_name_theirs(course):
+    roster = course.roster("name,id\nMita Roy,2026\nMita Das,2027\nOmar Ali,2028\n")
+    course.grade("2", {"mita_2026_10_03.ipynb": TEN, "Omar Ali.ipynb": SIX}, *roster)
+    course.answer("Students named")
+    course.answer("Mita Roy")
+    course.grade("3", {"mita_2026_10_03.ipynb": TEN_3, "Omar Ali.ipynb": NINE_3})
+    assert course.asked() == ["whose"]
+
+
 def attempts(*starts):
     return {f"{start}_attempt_2026-10-01-12-00-00_a.ipynb": TEN for start in starts}
 

@@ -439,7 +439,11 @@ class Folders(World):
 
 @pytest.mark.parametrize("kind", [Moodle, Folders])
 @pytest.mark.parametrize(
-    "seed", [*QUICK, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (*range(20), 43, 66))]
+    "seed",
+    [
+        *QUICK,
+        *(pytest.param(seed, marks=pytest.mark.slow) for seed in (*range(20), 43, 66, 114, 157)),
+    ],
 )
 def test_every_mark_is_right_or_waits_on_a_question(kind, seed, course, monkeypatch):
     monkeypatch.setattr(batch, "mark", mark)

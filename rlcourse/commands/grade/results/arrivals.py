@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from rlcourse.commands.grade.intake.downloads import Download, Submission
+from rlcourse.commands.grade.intake.roster import Member
 from rlcourse.commands.grade.intake.senders import Sender
 from rlcourse.commands.grade.results.attempts import Markings
 from rlcourse.commands.grade.results.decisions import WorksheetFor, in_force
@@ -34,6 +35,8 @@ class Arrival:
     question: OpenQuestion | None
     """A question on its whole download or worksheet. It has no owner while there is one."""
     dropbox: Dropbox | None = None
+    namesakes: tuple[Member, ...] = ()
+    """Those with its name and number, if two Moodle sites have one and nothing says which it is."""
 
     @property
     def assignment(self) -> str:
@@ -80,6 +83,7 @@ def arrivals_in(
     arrivals, decided = list(chain(*downloads)), in_force(ledger, WorksheetFor)
     _link_by_number(arrivals, dropboxes)
     _link_the_rest(arrivals, dropboxes, decided)
+    _unlink_namesakes(arrivals, dropboxes)
     linked = defaultdict(list)
     for arrival in arrivals:
         linked[arrival.dropbox].append(arrival)
@@ -173,6 +177,16 @@ def _link_the_rest(
                 sender = one.submission.sender
                 if dropbox.members(sender) and one.assignment in names:
                     one.question = one.question or dropbox.question
+
+
+def _unlink_namesakes(arrivals: list[Arrival], dropboxes: list[Dropbox]) -> None:
+    """A download that came with no worksheet may be either site's."""
+    with_worksheet = {number for dropbox in dropboxes for number in dropbox.given_with}
+    for arrival in arrivals:
+        if arrival.dropbox and arrival.number not in with_worksheet:
+            lines = [box.participant(arrival.submission.sender) for box in dropboxes]
+            if len(namesakes := tuple(filter(None, lines))) > 1:
+                arrival.dropbox, arrival.namesakes = None, namesakes
 
 
 def _is_unclear(arrivals: list[Arrival]) -> bool:

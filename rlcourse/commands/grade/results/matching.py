@@ -74,7 +74,8 @@ def match_name(sender: Sender, people: People) -> Match:
     alike = [person for person in sharing if is_alike(person) and not _has_other_id(person, sender)]
     likely = named or sorted(alike, key=lambda person: (person.name, person.key))
     likely = [person for person in likely if person in by_id] + likely
-    is_likely = len(set(likely) & by_id.keys() or set(likely) or by_id) == 1
+    numbered = by_id.keys() if has_long_id or sum(map(str.isdigit, words)) < 2 else set()  # a date?
+    is_likely = len(set(likely) & numbered or set(likely) or by_id) == 1
     return Match([], list(dict.fromkeys([*likely, *by_id])), is_likely)
 
 

@@ -115,6 +115,8 @@ class Owners:
     def _match(self, arrival: Arrival, is_unique: bool, typed_id: str) -> Match:
         """Try the LMS's own id, then the file's name, then the id typed into the notebook."""
         people, sender = self.people, arrival.submission.sender
+        if arrival.namesakes:
+            return Match([], list(map(people.of, arrival.namesakes)))
         if members := self._members(arrival):
             return Match(list(map(people.of, members)))
         if sender.system == "canvas" and (known := people.with_lms_id("canvas", sender.number)):

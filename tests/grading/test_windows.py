@@ -57,7 +57,7 @@ def test_a_table_that_excel_has_open_is_named_and_the_others_are_written(course,
 
 
 def test_no_name_in_a_download_makes_a_path_that_windows_refuses(course):
-    names = ["CON", "nul.x", "Mita?", "a:b", 'a"<b>|', "dot.", "ক" * 200, "COM1", "মিতা রায়"]
+    names = ["CON", "nul.x", "Mita?", "a:b", 'c"<d>|', "dot.", "ক" * 200, "COM1", "মিতা রায়"]
     works = {f"{name}/a.ipynb": bytes(TEN) + b" " * n for n, name in enumerate(names)}
     course.grade("class.zip", works)
     course.decide("--suggested")

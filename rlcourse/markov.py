@@ -9,7 +9,6 @@ import numpy as np
 
 from rlcourse.fast import graph
 from rlcourse.fast.linear import LinearSolver, solve_linear
-from rlcourse.fast.restarted_gmres import Tolerance
 from rlcourse.messages import say
 from rlcourse.storage.matrix import CSR
 from rlcourse.storage.model import StoredModel
@@ -124,12 +123,10 @@ def _by_linear_solve(
     jump, ones = chance / leaving[row], np.ones(size)
     with np.errstate(all="ignore"):
         backwards = _matrix(column, row, jump, size)
-        common = LinearSolver(1 - 1e-8).solve(backwards, ones, Tolerance(0.01)).argmax()
+        common = LinearSolver(1 - 1e-8).solve(backwards, ones, 0.01).argmax()
         kept = column != common
         row, column, jump = row[kept], column[kept], jump[kept]
-        times = LinearSolver(1 - 1e-12).solve(
-            _matrix(row, column, jump, size), ones, Tolerance(0.01)
-        )
+        times = LinearSolver(1 - 1e-12).solve(_matrix(row, column, jump, size), ones, 0.01)
         if not 0 < times.min() <= times.max() < SLOWEST_MIXING:
             return None, np.inf
         visits = solve_linear(_matrix(column, row, jump, size), 1.0 * (np.arange(size) == common))

@@ -9,9 +9,11 @@ import numpy as np
 
 from rlcourse import validate
 from rlcourse.bellman import greedy, named_q_values
+from rlcourse.fast.bellman_operator import BellmanOperator
 from rlcourse.fast.discounted import estimates
 from rlcourse.fast.episodic import solve_episodic
-from rlcourse.fast.horizon import quick_sweep, require_room, within_tolerance
+from rlcourse.fast.horizon import require_room, within_tolerance
+from rlcourse.fast.ties import greedy_policy
 from rlcourse.mdp import MDP, require_world
 from rlcourse.messages import say
 
@@ -33,14 +35,15 @@ def solve(world: MDP, gamma: float, tol: float = 1e-6, *, horizon: int | None = 
     # Each estimate is better than the last, and knows its bound. Stop at the first that will do.
     found = next(each for each in estimates(world.stored, gamma, tol) if each.bound <= tol)
     return Result(
-        found.values, found.greedy_policy(world.stored, gamma, tol), found.bound, world, gamma
+        found.values, greedy_policy(world.stored, found, gamma, tol), found.bound, world, gamma
     )
 
 
 def backward_induction(world: MDP, gamma: float, tol: float, horizon: int) -> "Plan":
     """Sweeps from zero, each one kept: after k of them, V is the best return with k moves left."""
     tables = np.zeros((horizon + 1, world.n_states))
-    sweep = quick_sweep(world.stored, gamma)  # sweep(V) is q_values(world, V, gamma).max(axis=1)
+    # sweep(V) is q_values(world, V, gamma).max(axis=1)
+    sweep = BellmanOperator.of(world.stored, gamma, ragged=True).backup
     for left in range(1, horizon + 1):
         tables[left] = sweep(tables[left - 1])
     return Plan.of(*within_tolerance(world.stored, tables, gamma, tol), world, gamma)

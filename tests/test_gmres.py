@@ -1,6 +1,7 @@
 """Sweeps in place and GMRES, against dense algebra. A fault in them would only show as slowness."""
 
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from rlcourse.storage.matrix import CSR, to_csr
 from rlcourse.storage.outcomes import starts
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=50)
+KINDS = [NeumannSeries, SymmetricGaussSeidel, partial(SymmetricGaussSeidel, modified=True)]
 seeds = st.integers(0, 10**6)
 
 
@@ -67,7 +69,7 @@ def test_scipys_loops_are_never_sent_outside_an_array():
             P[np.array([3, row])]
 
 
-@pytest.mark.parametrize("kind", [NeumannSeries, SymmetricGaussSeidel])
+@pytest.mark.parametrize("kind", KINDS)
 @seeded
 @given(seeds, st.floats(0, 0.999))
 def test_a_preconditioner_restates_the_same_equation(kind, seed, gamma):
@@ -89,6 +91,13 @@ def test_moves_that_go_one_way_or_stay_take_one_step(side):
     assert x == pytest.approx(np.linalg.solve(np.eye(200) - 0.9999 * P, r))
 
 
+def test_a_long_game_with_setbacks_takes_few_steps_once_they_count_as_self_loops():
+    P = to_csr(sparse.diags_array([0.2, 0.8], offsets=[-1, 1], shape=(5000, 5000)).tocsr())
+    r = np.ones(5000)
+    assert gmres.cycle(SymmetricGaussSeidel(P, 1, modified=True), r, 1e-9, 30, False)[2]
+    assert not gmres.cycle(SymmetricGaussSeidel(P, 1), r, 0.1, 30, False)[2]
+
+
 def test_a_long_cycle_takes_a_few_steps_where_synchronous_sweeps_fail():
     P = to_csr(sparse.csr_array(np.roll(np.eye(2000), 1, axis=1)))
     r = np.random.default_rng(0).normal(size=2000)
@@ -96,7 +105,7 @@ def test_a_long_cycle_takes_a_few_steps_where_synchronous_sweeps_fail():
     assert not gmres.cycle(NeumannSeries(P, 0.9999), r, 1e-9, 30, False)[2]
 
 
-@pytest.mark.parametrize("kind", [NeumannSeries, SymmetricGaussSeidel])
+@pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("continuing", [False, True])
 @seeded
 @given(seeds)

@@ -11,7 +11,7 @@ from exact import distance, exact_q, exact_values, random_table
 
 import rlcourse as rl
 from rlcourse.fast import episodic
-from rlcourse.fast.bellman_operator import BellmanOperator, first_true
+from rlcourse.fast.bellman_operator import BellmanOperator
 from rlcourse.fast.certificate import certify
 from rlcourse.fast.episodic import shortest_path
 
@@ -56,7 +56,8 @@ def test_both_ways_agree_and_the_quick_bound_is_true(make):
         with mock.patch.object(episodic, "FEW_STATES", 0):
             either = outcome_of(world, tol)
         assert isinstance(either, str) == isinstance(careful, str), seed
-        if quick and quick[2] <= tol:
+        if quick:
+            assert quick[2] <= tol
             values, policy, bound = quick
             assert np.abs(values - careful.values).max() <= bound + careful.bound, seed
             assert distance(values, exact_values(table, policy, 1 - Fraction(1, 10**60))) <= bound
@@ -77,10 +78,10 @@ def test_no_weights_prove_too_small_a_bound_for_wrong_values(seed):
     bounds = []
     for noise in rng.normal(size=(6, n)) * [[1e-12], [1e-6], [1e-3], [0.01], [0.1], [1]]:
         found = certify(bellman, best.values + noise)
-        policy = first_true(found.best == found.Q)
+        policy = bellman.greedy_rows(found.Q, found.best)
         for weights in (6 - best.values, rng.random(n), np.ones(n)):
-            bound = shortest_path._bound(bellman, found, policy, np.zeros(n, bool), weights, 1)
-            assert bound > 1 or distance(found.values, exact) <= bound
+            bound = shortest_path._bound(bellman, found, policy, np.zeros(n, bool), [weights], 1)
+            assert bound == np.inf or distance(found.values, exact) <= bound
             bounds.append(bound)
     assert min(bounds) < 1e-6
 

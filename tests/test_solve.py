@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rlcourse as rl
-from rlcourse.fast import gauss_seidel, methods, progress_bar
+from rlcourse.fast import gauss_seidel, progress_bar
 from rlcourse.fast.bellman_operator import BellmanOperator
 from rlcourse.storage import matrix
 
@@ -256,11 +256,11 @@ def test_distances_count_the_moves_to_the_best_reward():
     moves = (rows + columns - 1).ravel()[1:]
     for reach in (0, 40, 1000):
         found = gauss_seidel.distances(BellmanOperator.of(world.stored, 0.9), gain, reach)
-        assert np.array_equal(found[1:], np.where(moves <= reach, moves, 0))
+        assert np.array_equal(found[1:], np.where(moves < reach, moves, 0))
 
 
 def test_ordered_sweeps_cross_a_maze_in_far_fewer_sweeps_than_it_has_steps():
-    with mock.patch.object(methods, "sweep_blocks", wraps=gauss_seidel.sweep_blocks) as sweep:
+    with mock.patch.object(gauss_seidel, "sweep_blocks", wraps=gauss_seidel.sweep_blocks) as sweep:
         rl.solve(maze(100), 0.999)
     assert 0 < sweep.call_count <= 16  # synchronous sweeps need about 200
 

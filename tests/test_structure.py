@@ -9,11 +9,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy import sparse
+from scipy import linalg, sparse
 
 import rlcourse as rl
-from rlcourse.fast import direct, evaluation, methods, shortlist, stages
-from rlcourse.fast.banded import Banded
+from rlcourse.fast import direct, evaluation, methods, shortlist
 from rlcourse.fast.bellman_operator import BellmanOperator
 from rlcourse.storage import matrix, unique_rows
 
@@ -101,11 +100,12 @@ def test_a_world_does_not_share_the_callers_arrays():
 
 
 def test_a_best_action_that_no_shortlist_holds_is_still_found():
-    P, R = arrays("savings")
+    P, R = textbook.savings(400)
     R[::7, 1] += 5 * np.isfinite(R[::7, 1])
     world = rl.MDP.from_arrays(P, R)
-    assert shortlist.worth_listing(BellmanOperator.of(world.stored, 0.96))
-    values = rl.solve(world, 0.96).values
+    with mock.patch.object(shortlist, "certify", wraps=shortlist.certify) as listed:
+        values = rl.solve(world, 0.96).values
+    assert listed.called
     assert q_by_hand(P, R, values, 0.96).max(axis=1) == pytest.approx(values, abs=5e-8)
 
 
@@ -137,15 +137,16 @@ def test_a_band_is_solved_as_numpy_solves_it(below, above, seed):
     rng, n = np.random.default_rng(seed), 150
     P = np.triu(np.tril(rng.random((n, n)), above), -below)
     P, r = P / P.sum(axis=1, keepdims=True), rng.normal(size=n)
-    band = Banded(matrix.to_csr(P))
-    assert (band.below, band.above) == (below, above)
-    assert band.solve(0.99, r) == pytest.approx(np.linalg.solve(np.eye(n) - 0.99 * P, r))
+    with mock.patch("scipy.linalg.solve_banded", wraps=linalg.solve_banded) as banded:
+        x = direct.cheapest(matrix.to_csr(P), thorough=False).solve(0.99, r)
+    assert not (below or above) or banded.call_args.args[0] == (below, above)
+    assert x == pytest.approx(np.linalg.solve(np.eye(n) - 0.99 * P, r))
 
 
 def test_one_successor_each_is_solved_as_numpy_solves_it():
     rng, n = np.random.default_rng(0), 300
     P, r = np.eye(n)[rng.integers(n, size=n)] * (rng.random((n, 1)) < 0.99), rng.normal(size=n)
-    x = direct.cheapest(matrix.to_csr(P), thorough=False).invert(0.9999)(r)
+    x = direct.cheapest(matrix.to_csr(P), thorough=False).solve(0.9999, r)
     assert x == pytest.approx(np.linalg.solve(np.eye(n) - 0.9999 * P, r))
 
 
@@ -216,7 +217,5 @@ def test_a_world_in_stages_is_solved_by_one_backup_of_each(seed, backwards):
 
 def test_rare_moves_back_to_an_earlier_stage_only_cost_time():
     P, R = in_stages(0, False, strays=50)
-    world = rl.MDP.from_arrays(P, R)
-    assert len(stages.find_stages(BellmanOperator.of(world.stored, 0.99))) >= 12
-    values = rl.solve(world, 0.99).values
+    values = rl.solve(rl.MDP.from_arrays(P, R), 0.99).values
     assert q_by_hand(P, R, values, 0.99).max(axis=1) == pytest.approx(values, abs=2e-8)

@@ -40,7 +40,7 @@ def lowest_tie(best: np.ndarray, V: ArrayLike) -> np.ndarray:
 def certify(bellman: BellmanOperator, V: np.ndarray) -> Certificate:
     """Back up every state once, and bound the error of V."""
     Q = bellman.q_values(V)
-    best = np.maximum.reduce(Q)
+    best = bellman.best(Q)
     residual = float(np.maximum.reduce(np.abs(best - V)))
     size = float(np.maximum.reduce(np.abs(V))) + residual
     rounding = backup_rounding(bellman, size)
@@ -63,5 +63,6 @@ def contraction_gap(bellman: BellmanOperator) -> float:
 
 def reward_rounding(bellman: BellmanOperator, size: float) -> float:
     """The error in a best action's expected reward, when no value is larger than `size`."""
-    reward = min(bellman.largest_reward, 2 * size) + bellman.cancelled_reward / 3
+    largest, cancelled = bellman.reward_sizes
+    reward = min(largest, 2 * size) + cancelled / 3
     return UNIT * (4 * bellman.world.reward_terms + 8) * reward + UNDERFLOW

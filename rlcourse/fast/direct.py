@@ -10,19 +10,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rlcourse.fast.banded import Banded
+from rlcourse.fast import graph
 from rlcourse.storage.matrix import CSR, UniqueRows, dense, is_dense, scipy_may_be_used, to_csr
 
 FEW_STATES = 100  # so few that nothing beats the plain way
-
-
-Inverse = Callable[[np.ndarray], np.ndarray]  # it takes r and gives x
+HUB = 16  # a hub has more entries than this, in its row or its column
 
 
 class DirectMethod(NamedTuple):
     cost: float
-    invert: Callable[[float], Inverse]  # it takes gamma
-    reusable: bool = False  # whether the inverse costs far less to use than to make
+    solve: Callable[[float, np.ndarray], np.ndarray]  # it takes gamma and r, and gives x
 
 
 def sweep_cost(P: Any) -> float:
@@ -41,26 +38,40 @@ def cheapest(P: Any, thorough: bool) -> DirectMethod:
     Sparse LU takes a while even to price, so only a `thorough` search includes it.
     """
     size = P.shape[0]
-    best = DirectMethod(20_000 + 8 * size**2 + size**3 / 50, partial(_dense_inverse, P))
+    best = DirectMethod(20_000 + 8 * size**2 + size**3 / 50, partial(_dense_lu, P))
     if size <= FEW_STATES or is_dense(P):
         return best
     P = to_csr(P)
     if P.counts.max() <= 1:
-        return DirectMethod(50_000 + 60 * size, lambda gamma: partial(_pointer_doubling, P, gamma))
+        return DirectMethod(50_000 + 60 * size, partial(_pointer_doubling, P))
     if not scipy_may_be_used(size):
         return best
-    if (band := Banded(P)).cost < best.cost:
-        best = DirectMethod(band.cost, lambda gamma: partial(band.solve, gamma))
+    ahead = P.indices - P.rows()
+    below, above = -int(ahead.min(initial=0)), int(ahead.max(initial=0))
+    cost = 50_000 + 12 * len(P.data) + size * (below * above / 3 + 6 * (below + above) + 30)
+    if cost < best.cost:
+        best = DirectMethod(cost, partial(_banded_lu, P, ahead))
     least = 300_000 + 400 * size + 80 * len(P.data)
     if thorough and 2 * least < best.cost and (cost := least + _fill_cost(P)) < best.cost:
-        best = DirectMethod(cost, partial(_sparse_inverse, P), reusable=True)
+        best = DirectMethod(cost, partial(_sparse_lu, P))
     return best
 
 
-def _dense_inverse(P: Any, gamma: float) -> Inverse:
+def _dense_lu(P: Any, gamma: float, r: np.ndarray) -> np.ndarray:
     system = -gamma * dense(P)
     system.flat[:: len(system) + 1] += 1
-    return partial(np.linalg.solve, system)
+    return np.linalg.solve(system, r)
+
+
+def _banded_lu(P: CSR, ahead: np.ndarray, gamma: float, r: np.ndarray) -> np.ndarray:
+    """For moves to nearby states. `ahead` has each entry's column less its row."""
+    from scipy.linalg import solve_banded
+
+    below, above = -ahead.min(initial=0), ahead.max(initial=0)
+    cells = (above - ahead) * np.intp(P.width) + P.indices
+    band = np.bincount(cells, -gamma * P.data, (below + above + 1) * P.width).reshape(-1, P.width)
+    band[above] += 1
+    return solve_banded((below, above), band, r, check_finite=False)
 
 
 def _pointer_doubling(P: CSR, gamma: float, r: np.ndarray) -> np.ndarray:
@@ -78,42 +89,30 @@ def _pointer_doubling(P: CSR, gamma: float, r: np.ndarray) -> np.ndarray:
 
 def _fill_cost(P: CSR) -> float:
     """The estimated cost of the fill-in of a sparse LU factorisation."""
-    from scipy.sparse.csgraph import connected_components, dijkstra
-
-    graph = P.to_scipy().copy()
-    graph.sum_duplicates()  # SciPy's search for components never returns if an edge is repeated
     # The states at one distance from some state fill a dense block. A hub is near to every state,
     # so where there are hubs, distances follow the arrows, among states that all reach each other.
-    directed = _has_hubs(graph)
-    group = connected_components(graph, directed, connection="strong")[1]
+    edges, states = P.to_scipy(), np.arange(P.width)
+    if max(P.counts.max(), np.bincount(P.indices).max()) <= HUB:
+        edges = edges + edges.T
+    group = graph.components(to_csr(edges), states, small=False)
     largest = group == np.bincount(group).argmax()
-
-    def widest(graph: Any) -> int:
-        distance = dijkstra(graph, directed, largest.argmax(), unweighted=True)
-        return int(np.bincount(distance[largest].astype(int)).max())
-
-    forks = max(graph.nnz - P.width, 0)  # a tree, however wide, fills nothing
-    if (width := min(widest(graph), forks)) ** 2 > 4 * P.width and directed:
-        width = min(width, widest(graph.T))
+    width = max(len(P.data) - P.width, 0)  # a tree, however wide, fills nothing
+    for way in (edges, edges.T.tocsr()):
+        distance = graph.distances(to_csr(way), states, states == largest.argmax(), small=False)
+        width = min(width, int(np.bincount(distance[largest].astype(int)).max()))
     # Elsewhere, expect the fill of a flat map.
     outside = math.isqrt(P.width - int(largest.sum()))
-    return 2 * width**3 + graph.nnz * (outside + 3 * min(width, math.isqrt(P.width)))
+    return 2 * width**3 + len(P.data) * (outside + 3 * min(width, math.isqrt(P.width)))
 
 
-def _has_hubs(graph: Any) -> bool:
-    """Whether some row or column has many entries."""
-    return max(np.diff(graph.indptr).max(), np.bincount(graph.indices).max()) > 16
-
-
-def _sparse_inverse(P: CSR, gamma: float) -> Inverse:
+def _sparse_lu(P: CSR, gamma: float, r: np.ndarray) -> np.ndarray:
     from scipy.sparse import eye_array
     from scipy.sparse.linalg import splu
 
     system = eye_array(P.width, format="csr") - gamma * P.to_scipy()
-    order = "COLAMD" if _has_hubs(system) else "MMD_AT_PLUS_A"  # the second is slow with hubs
+    row, column = np.diff(system.indptr).max(), np.bincount(system.indices).max()  # the longest
+    order = "COLAMD" if max(row, column) > HUB else "MMD_AT_PLUS_A"  # the second is slow with hubs
     # SuperLU copes with a full column but not with a full row, so it may be given the transpose.
-    flip = np.diff(system.indptr).max() > np.bincount(system.indices).max()
-    system, turned = (system.T, "T") if flip else (system.tocsc(), "N")
+    system, turned = (system.T, "T") if row > column else (system.tocsc(), "N")
     # The diagonal dominates, so there is no need to search for pivots.
-    factors = splu(system, order, diag_pivot_thresh=0, relax=1, panel_size=1)
-    return partial(factors.solve, trans=turned)
+    return splu(system, order, diag_pivot_thresh=0, relax=1, panel_size=1).solve(r, turned)

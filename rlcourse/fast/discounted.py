@@ -2,23 +2,17 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from rlcourse.fast.bellman_operator import BellmanOperator
-from rlcourse.fast.certificate import (
-    UNDERFLOW,
-    Certificate,
-    certify,
-    contraction_gap,
-    lowest_tie,
-)
+from rlcourse.fast.certificate import UNDERFLOW, Certificate, certify, contraction_gap
 from rlcourse.fast.methods import proposals
 from rlcourse.fast.progress_bar import ProgressBar
 from rlcourse.fast.refinement import split
-from rlcourse.fast.ties import greedy_toward_end
 from rlcourse.messages import say
 from rlcourse.storage.model import StoredModel
 from rlcourse.storage.outcomes import EPSILON
@@ -33,13 +27,6 @@ class Estimate(NamedTuple):
     values: np.ndarray
     bound: float
     proof: Certificate
-
-    def greedy_policy(self, world: StoredModel, gamma: float, tol: float) -> np.ndarray:
-        """For each state the first best action, or a tied one if that heads for the end."""
-        Q, lowest = self.proof.Q, lowest_tie(self.proof.best, self.proof.values)
-        # The values can't tell apart actions this near, and taking either costs less than `tol`.
-        slack = min(2 * self.bound, (tol - self.bound) * (1 - gamma))
-        return greedy_toward_end(world, self.values, lowest <= Q, lowest - slack <= Q)
 
 
 def estimates(world: StoredModel, gamma: float, tol: float) -> Iterator[Estimate]:
@@ -68,7 +55,7 @@ def _until_stalled(bellman: BellmanOperator, tol: float) -> Generator[Estimate, 
     aim = max(tol * (1 - bellman.gamma) / 2, UNDERFLOW)
     rounds = SPARE_ROUNDS + bellman.world.n_states
     with closing(ProgressBar(aim, wanted=not bellman.world.small)) as progress:
-        for found in islice(proposals(bellman, aim, progress.report), rounds):
+        for found in islice(proposals(replace(bellman, report=progress.report), aim), rounds):
             yield (last := Estimate(found.values, found.bound, found))
             if found.residual <= 8 * found.rounding:
                 return last

@@ -7,43 +7,64 @@ from it propagates it all the way, but costs a NumPy call for each distance. So 
 
 import math
 from dataclasses import replace
-from typing import Any, NamedTuple
 
 import numpy as np
 
 from rlcourse.fast import graph
 from rlcourse.fast.bellman_operator import BellmanOperator
-from rlcourse.fast.preconditioners import repeats
 from rlcourse.storage.lookahead import lookahead
-from rlcourse.storage.matrix_form import rows_from
+from rlcourse.storage.matrix import CSR
 
 CALL_COST = 5_000  # the outcomes that could be summed in the time it takes to call on one block
+Block = tuple[np.ndarray, BellmanOperator]  # some states, and the operator that backs them up
 
 
-class Block(NamedTuple):
-    """Some states, and the rows of their actions with gamma multiplied in."""
+def sweep_blocks(blocks: list[Block], V: np.ndarray, omega: np.ndarray | None = None) -> np.ndarray:
+    """The values after one sweep, in which each block reads what the ones before it wrote.
 
-    states: np.ndarray
-    rewards: np.ndarray
-    discounted: Any
-
-
-def sweep_blocks(blocks: list[Block], V: np.ndarray) -> np.ndarray:
-    """The values after one sweep, in which each block reads what the ones before it wrote."""
+    With `omega`, each state moves that many times as far as its backup says.
+    """
     V = V.copy()
-    for states, rewards, discounted in blocks:
-        V[states] = np.maximum.reduce(lookahead(rewards, discounted, V, 1).reshape(-1, len(states)))
+    for states, part in blocks:
+        new = part.best(lookahead(part.rewards, part.P, V, part.gamma))
+        if omega is not None:
+            new += (omega.take(states) - 1) * (new - V.take(states))
+        V[states] = new
     return V
 
 
-def distances(bellman: BellmanOperator, gain: np.ndarray, reach: int) -> np.ndarray:
+def relaxation(bellman: BellmanOperator, distance: np.ndarray) -> np.ndarray:
+    """Each state's omega. A slip leads to a state that is swept later, and changes about as much.
+
+    Allowing for all of that change, or for a large chance of a slip, would make the values swing.
+    """
+    P, distance = bellman.P, distance.astype(np.int32)
+    slips = distance.take(P.indices) >= distance.take(bellman.states()).repeat(P.counts)
+    chance = replace(P, data=P.data * slips) @ np.ones(P.width)
+    least = -bellman.best(np.where(bellman.rewards > -np.inf, -chance, -1))
+    return 1 / (1 - 0.85 * np.minimum(least, 0.2))
+
+
+def without_self_loops(bellman: BellmanOperator) -> BellmanOperator:
+    """An operator with the same fixed point, in which a move is repeated until it leaves."""
+    if not isinstance(P := bellman.P, CSR):
+        return bellman
+    loops = np.flatnonzero(P.indices == bellman.states().repeat(P.counts))
+    if not P.data.take(loops).any():
+        return bellman
+    factor = P.repeats(loops, bellman.gamma)
+    data = np.repeat(bellman.gamma * factor, P.counts) * P.data
+    data[loops] = 0
+    return replace(bellman, gamma=1, rewards=bellman.rewards * factor, P=replace(P, data=data))
+
+
+def distances(bellman: BellmanOperator, gain: np.ndarray, reach: float) -> np.ndarray:
     """The fewest moves from each state to one whose gain is near the largest; 0 past `reach`."""
     world, P = bellman.world, bellman.P
     entered = np.bincount(P.indices, minlength=world.n_states) > world.n_actions * world.absorbing
     gain = np.where(entered, gain, -np.inf)
-    source = np.tile(np.arange(world.n_states, dtype=np.int32), world.n_actions)
-    distance = graph.distances(P, source, gain >= gain.max() / 2, world.small)
-    return np.where(distance <= reach, distance, 0).astype(int)
+    distance = graph.distances(P, bellman.states(), gain >= gain.max() / 2, world.small)
+    return np.where(distance < reach, distance, 0).astype(int)
 
 
 def make_blocks(bellman: BellmanOperator, distance: np.ndarray) -> list[Block]:
@@ -53,24 +74,12 @@ def make_blocks(bellman: BellmanOperator, distance: np.ndarray) -> list[Block]:
     sweeps, depth = 2 if world.max_outcomes == 1 else 50, int(distance.max()) + 1
     count = math.sqrt(depth * len(P.data) / (sweeps * CALL_COST))
     count = min(math.ceil(count), depth, 256)
-
     # SciPy multiplies twice as fast when rows of equal length come together.
     kind = np.zeros(world.n_states, np.uint8)
-    for lengths in P.counts.reshape(world.n_actions, -1).astype(np.uint8):
+    for lengths in np.resize(P.counts.astype(np.uint8), (world.n_actions, world.n_states)):
         kind = 3 * kind + lengths
     states = np.flatnonzero(~world.absorbing)
     block = (distance[states] % count).astype(np.uint16)
     states = states[np.argsort(block * 256 + kind[states], kind="stable")]
     groups = np.split(states, np.cumsum(np.bincount(block)))
-    return [_block(bellman, group) for group in groups if group.size]
-
-
-def _block(bellman: BellmanOperator, states: np.ndarray) -> Block:
-    rows = rows_from(states, bellman.P)
-    P = bellman.P[rows]
-    row, own = P.rows(), np.tile(states.astype(np.int32), bellman.world.n_actions)
-    stays = P.indices == own.take(row)
-    factor = repeats(P, row, stays, bellman.gamma)
-    data = np.repeat(bellman.gamma * factor, P.counts) * P.data
-    data[stays] = 0
-    return Block(states, bellman.rewards.take(rows) * factor, replace(P, data=data))
+    return [(group, bellman.only(group)) for group in groups if group.size]

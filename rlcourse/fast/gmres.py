@@ -7,13 +7,7 @@ import numpy as np
 
 from rlcourse.fast.preconditioners import Preconditioner
 
-RESTART = 30  # the most steps in one cycle
 MIN_STEPS = 3  # fewer can meet a loose tolerance and still mislead, and would save next to nothing
-
-
-def workspace(size: int) -> np.ndarray:
-    """Room for the `basis` of any cycle. Using it again spares the cost of fresh memory."""
-    return np.empty((RESTART + 2, size))
 
 
 def cycle(
@@ -22,29 +16,24 @@ def cycle(
     rtol: float,
     steps: int,
     continuing: bool,
-    basis: np.ndarray | None = None,
 ) -> tuple[np.ndarray, int, bool]:
     """Solve (I - gamma P) x = residual to a relative residual of `rtol`, in at most `steps` steps.
 
     Returns x, the steps taken, and whether `rtol` was met. In a `continuing` world the constant
     vector is deflated: it converges slowest, and the caller removes it by a shift.
     """
-    basis, skipped = workspace(len(residual)) if basis is None else basis, int(continuing)
+    basis, skipped = np.empty((steps + 2, len(residual))), int(continuing)
     if continuing:
         _orthonormalize(basis, 0, preconditioner.left_solve(np.ones(len(residual))))
     rhs = np.zeros(steps + 1)
     rhs[0] = _orthonormalize(basis, skipped, preconditioner.left_solve(residual))[-1]
     # Arnoldi's iteration. `null_vector` is orthogonal to every column of `hessenberg`, and the
     # relative residual is 1 over its length.
-    krylov_basis, hessenberg, null_vector = (
-        basis[skipped:],
-        np.zeros((steps + 1, steps)),
-        np.ones(steps + 1),
-    )
+    krylov_basis = basis[skipped:]
+    hessenberg, null_vector = np.zeros((steps + 1, steps)), np.ones(steps + 1)
     for k in range(1, steps + 1):
-        coefficients = _orthonormalize(
-            basis, skipped + k, preconditioner.matvec(krylov_basis[k - 1])
-        )[skipped:]
+        product = preconditioner.matvec(krylov_basis[k - 1])
+        coefficients = _orthonormalize(basis, skipped + k, product)[skipped:]
         hessenberg[: k + 1, k - 1], relative_residual = coefficients, 0.0
         if not coefficients[k] > 1e-14:  # breakdown: the solution lies in the basis so far
             break

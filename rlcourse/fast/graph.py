@@ -17,7 +17,7 @@ def distances(edges: CSR, source: np.ndarray, goals: np.ndarray, small: bool) ->
     distance, frontier = np.where(goals, 0, np.inf), np.flatnonzero(goals)
     if not (edges.indices.size and frontier.size):
         return distance
-    into, steps = _predecessors(edges, source, small), 0
+    into, steps = _predecessors(edges, source, frontier, small), 0
     if isinstance(into, np.ndarray):
         while frontier.size:
             distance[frontier], steps = steps, steps + 1
@@ -25,13 +25,9 @@ def distances(edges: CSR, source: np.ndarray, goals: np.ndarray, small: bool) ->
         return distance
     from scipy.sparse.csgraph import breadth_first_order
 
-    # Search backwards from an extra node, number n, that all the goals lead to.
-    n, (indptr, before) = len(goals), into
-    before = np.concatenate([before, frontier], dtype=np.int32)
-    indptr = np.concatenate([indptr, [len(before)]])
-    order, parent = breadth_first_order(_scipy_graph(indptr, before), n)
+    order, parent = breadth_first_order(into, len(goals))
     # The children of the first k nodes in that order are the next ones in it.
-    children = np.cumsum(np.bincount(parent[order[1:]], minlength=n + 1)[order])
+    children = np.cumsum(np.bincount(parent[order[1:]], minlength=len(parent))[order])
     ends = [0]
     while ends[-1] < len(order) - 1:
         ends.append(children.item(ends[-1]))
@@ -41,20 +37,19 @@ def distances(edges: CSR, source: np.ndarray, goals: np.ndarray, small: bool) ->
 
 def components(edges: CSR, source: np.ndarray, small: bool) -> np.ndarray:
     """A number for each node, which two nodes share if they are strongly connected."""
-    links, size = _predecessors(edges, source, small), edges.width
+    links = _predecessors(edges, source, source[:0], small)
     if not isinstance(links, np.ndarray):
         from scipy.sparse.csgraph import connected_components
 
-        graph = _scipy_graph(*links).copy()
-        graph.sum_duplicates()  # SciPy's search never returns if an edge is repeated
-        return connected_components(graph, connection="strong")[1]
+        (links := links.copy()).sum_duplicates()  # SciPy's search never ends if an edge is repeated
+        group = connected_components(links, connection="strong")[1][:-1]
+        return np.unique(group, return_inverse=True)[1]
     # Kosaraju's method: search forwards, and then backwards from the nodes that finished last.
-    group, unseen = np.arange(size), links.sum(axis=1) > 0
-    finished = [node for root in range(size) for node in _depth_first(links, root, unseen)]
-    into, unseen = links.T.copy(), links.sum(axis=1) > 0
+    group, unseen = np.arange(len(links)), links.any(axis=1)
+    finished = [node for root in range(len(links)) for node in _depth_first(links, root, unseen)]
+    into, unseen = links.T.copy(), links.any(axis=1)
     for root in reversed(finished):
-        if unseen[root]:
-            group[_depth_first(into, root, unseen)] = root
+        group[_depth_first(into, root, unseen)] = root
     return np.unique(group, return_inverse=True)[1]
 
 
@@ -71,21 +66,17 @@ def _depth_first(links: np.ndarray, root: int, unseen: np.ndarray) -> list[int]:
     return finished
 
 
-def _predecessors(edges: CSR, source: np.ndarray, small: bool) -> Any:
-    """The graph reversed: as a table of booleans for NumPy, or as (indptr, indices) for SciPy."""
-    if small and (edges.width <= FEW_NODES or not scipy_is_loaded()):
-        into = np.zeros((edges.width, edges.width), bool)
+def _predecessors(edges: CSR, source: np.ndarray, roots: np.ndarray, small: bool) -> Any:
+    """The graph reversed: as booleans, or for SciPy with a last node that leads to `roots`."""
+    size = edges.width
+    if small and (size <= FEW_NODES or not scipy_is_loaded()):
+        into = np.zeros((size, size), bool)
         into[edges.indices, np.repeat(source, edges.counts)] = True
         return into
     from scipy.sparse import csr_array
 
     marks = np.ones(len(edges.indices), bool)
     turned = csr_array((marks, edges.indices, edges.indptr), edges.shape).tocsc()
-    return turned.indptr, source.astype(np.int32, copy=False).take(turned.indices)
-
-
-def _scipy_graph(indptr: np.ndarray, indices: np.ndarray) -> Any:
-    from scipy.sparse import csr_array
-
-    weights, size = np.broadcast_to(1.0, len(indices)), len(indptr) - 1
-    return csr_array((weights, indices, indptr.astype(np.int32)), (size, size))
+    before = np.concatenate([source.take(turned.indices), roots], dtype=np.int32)
+    indptr = np.append(turned.indptr, len(before)).astype(np.int32)
+    return csr_array((np.broadcast_to(1.0, len(before)), before, indptr), (size + 1, size + 1))

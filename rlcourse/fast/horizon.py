@@ -1,15 +1,14 @@
-"""Helpers of backward induction: its limits, its sweep, and its rounding error."""
+"""Helpers of backward induction: its limits and its rounding error."""
 
 import numpy as np
 
 from rlcourse import validate
-from rlcourse.fast.bellman_operator import BellmanOperator, Sweep
+from rlcourse.fast.bellman_operator import BellmanOperator
 from rlcourse.fast.certificate import backup_rounding
 from rlcourse.fast.refinement import split
 from rlcourse.messages import say
-from rlcourse.storage.lookahead import lookahead
 from rlcourse.storage.model import StoredModel
-from rlcourse.storage.outcomes import EPSILON, starts
+from rlcourse.storage.outcomes import EPSILON
 
 LONGEST_HORIZON = 1_000_000
 MOST_VALUES = 200_000_000
@@ -25,17 +24,6 @@ def require_room(world: StoredModel, horizon: object) -> int:
     if world.largest_reward > 1e300 / (moves + 1):
         raise ValueError(say("solve.overflow", reward=world.largest_reward))
     return moves
-
-
-def quick_sweep(world: StoredModel, gamma: float) -> Sweep:
-    """A function that gives each state's largest Q-value. It skips forbidden moves, if many are."""
-    allowed = world.rewards > -np.inf
-    if world.n_actions < 32 or allowed.mean() > 0.75:
-        return BellmanOperator.of(world, gamma).sweeper()
-    states, actions = np.nonzero(allowed)
-    rows, first = actions * world.n_states + states, starts(allowed.sum(axis=1))[:-1]
-    rewards, P = world.row_rewards[rows], world.P[rows]
-    return lambda V: np.maximum.reduceat(lookahead(rewards, P, gamma * V, 1), first)
 
 
 def within_tolerance(
@@ -62,7 +50,7 @@ def _refine(bellman: BellmanOperator, tables: np.ndarray, error: float) -> float
         V = tables[left - 1]
         base, rest, rounding = split(bellman, V, bellman.q_values(V), error)
         before = (V - base) + low
-        after = np.maximum.reduce(rest.q_values(before))
+        after = rest.backup(before)
         tables[left] = base + after
         low = after - (tables[left] - base)
         rounding += backup_rounding(rest, float(np.abs(before).max() + np.abs(after).max()))

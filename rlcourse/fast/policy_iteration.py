@@ -9,47 +9,44 @@ from typing import Any
 
 import numpy as np
 
-from rlcourse.fast.bellman_operator import BellmanOperator, first_true
+from rlcourse.fast.bellman_operator import BellmanOperator
 from rlcourse.fast.certificate import UNIT, Certificate, certify
 from rlcourse.fast.direct import FEW_STATES, sweep_cost
 from rlcourse.fast.linear import LinearSolver, solve_on_unique_rows
-from rlcourse.fast.restarted_gmres import Tolerance, macqueen_shift
 from rlcourse.storage.lookahead import lookahead
 
 MOST_SWEEPS = 32  # for one policy, and between two policies
-DECAY = 0.1  # the share of the damping that is left after each policy
 ROUND_COST = 300_000  # of the NumPy calls that go with any policy, however small
 
 
 class PolicyIteration:
     """Sweeps evaluate the policies until they prove slow. Then `LinearSolver` takes over.
 
-    `damping` is taken off gamma in the first evaluations, in case those policies never end.
+    `damping` is taken off gamma at first, in case the first policies never end. It soon fades.
     """
 
     def __init__(
         self, bellman: BellmanOperator, aim: float, inexact: bool, damping: float = 0
     ) -> None:
-        world = bellman.world
-        self.gamma, self.aim, self.inexact, self.damping = bellman.gamma, aim, inexact, damping
+        self.aim, self.inexact, self.damping = aim, inexact, damping
         # Sweeps get two chances, as the first policy is short-sighted and may be unlike the rest.
-        self.sweep_tries = 2 if inexact and world.max_outcomes > 1 else 0
-        self.continuing = world.continuing
-        self.solver, self.first_span = LinearSolver(bellman.gamma), 0.0
-        self.record = np.inf  # the least spread so far
+        self.sweep_tries = 2 if inexact and bellman.world.max_outcomes > 1 else 0
+        self.solver, self.first_span = LinearSolver(bellman.gamma, bellman.world.continuing), 0.0
 
     def steps(self, bellman: BellmanOperator, found: Certificate) -> Iterator[Certificate]:
         """Yield the certified values of one greedy policy after another."""
-        self.record = np.inf
+        record = np.inf  # the least span so far, which falls even if the policies go in circles
         while True:
             found = self._sweep_ahead(bellman, found)
-            rows = bellman.world.rows(first_true(found.best == found.Q))
-            gain = found.best - found.values
-            self.gamma = self.solver.gamma = bellman.gamma - self.damping
-            self.damping *= DECAY
-            tolerance = self._tolerance(gain, found.size)
-            evaluate = partial(self._evaluate, tolerance)
-            change = solve_on_unique_rows(evaluate, bellman.P[rows], gain, self.gamma)
+            P, gain = bellman.P[bellman.greedy_rows(found.Q, found.best)], found.best - found.values
+            self.solver.gamma, self.damping = bellman.gamma - self.damping, self.damping / 10
+            span, finest = self._span(gain), max(self.aim, UNIT * found.size)
+            self.first_span, record = self.first_span or span + self.aim, min(span, 0.8 * record)
+            enough = record * min(0.1, record / self.first_span)
+            # Three or four more digits cost less than another round would.
+            rough = self.inexact and enough > 5000 * finest
+            evaluate = partial(self._evaluate, aim=enough if rough else finest, rough=rough)
+            change = solve_on_unique_rows(evaluate, P, gain, self.solver.gamma)
             yield (found := certify(bellman, found.values + change))
 
     def cost_in_backups(self, bellman: BellmanOperator) -> float:
@@ -59,49 +56,35 @@ class PolicyIteration:
 
     def _sweep_ahead(self, bellman: BellmanOperator, found: Certificate) -> Certificate:
         """Sweep from `found`, for nearly as long as the last evaluation took, and certify that."""
-        sweeps = min(int(0.7 * self.cost_in_backups(bellman)), MOST_SWEEPS)
-        V = found.best
+        V, sweeps = found.best, min(int(0.7 * self.cost_in_backups(bellman)), MOST_SWEEPS)
         for _ in range(sweeps - 1):
-            V = np.maximum.reduce(bellman.q_values(V))
+            V = bellman.backup(V)
         return certify(bellman, V) if sweeps else found
 
-    def _tolerance(self, gain: np.ndarray, size: float) -> Tolerance:
-        """The tolerance for the next evaluation, which tightens as the Bellman residual falls."""
-        span, finest = self._span(gain), max(self.aim, UNIT * size)
-        self.first_span = self.first_span or span + self.aim
-        self.record = min(span, 0.8 * self.record)  # it falls even if the policies go in circles
-        enough = self.record * min(0.1, self.record / self.first_span)
-        # Three or four more digits cost less than another round would.
-        inexact = self.inexact and enough > 5000 * finest
-        return Tolerance(enough if inexact else finest, inexact, self.continuing)
-
-    def _evaluate(self, tolerance: Tolerance, P: Any, gain: np.ndarray) -> np.ndarray:
+    def _evaluate(self, P: Any, gain: np.ndarray, aim: float, rough: bool) -> np.ndarray:
         x = np.zeros(len(gain))
         if self.sweep_tries and len(gain) > FEW_STATES:
-            x, gain = self._sweep(P, gain, tolerance.residual)
-            if (self.sweep_tries and tolerance.inexact) or np.abs(gain).max() <= tolerance.residual:
+            x, gain = self._sweep(P, gain, aim)
+            if (self.sweep_tries and rough) or np.abs(gain).max() <= aim:
                 return x + gain
-        return x + self.solver.solve(P, gain, tolerance)
+        return x + self.solver.solve(P, gain, aim, rough)
 
     def _sweep(self, P: Any, gain: np.ndarray, enough: float) -> tuple[np.ndarray, np.ndarray]:
         """Evaluate by sweeps, until they prove slow. Returns the change, and its residual."""
-        x, spans = gain, []
+        x, spans, gamma = gain, [], self.solver.gamma
         for _ in range(MOST_SWEEPS // 2):
-            old = lookahead(gain, P, x, self.gamma)
-            x = lookahead(gain, P, old, self.gamma)
-            spans.append(span := self._span(left := x - old))
+            old = lookahead(gain, P, x, gamma)
+            x = lookahead(gain, P, old, gamma)
+            spans.append(span := self._span(x - old))
             if span <= (enough if len(spans) >= 3 else self.aim):
                 break
-            if len(spans) >= 3 and self._is_slow(span, rate=(span / spans[-3]) ** 0.25):
+            rate = (span / spans[-3]) ** 0.25 if len(spans) >= 3 else 0  # for each sweep
+            if rate > min(0.8, 0.93 * gamma) and span * min(rate, 1) ** 40 > self.aim:
                 self.sweep_tries -= 1
                 break
-        return macqueen_shift(old, left, self.gamma) if self.continuing else (old, left)
-
-    def _is_slow(self, span: float, rate: float) -> bool:
-        """Whether sweeps that each multiply the span by `rate` would take too long."""
-        return rate > min(0.8, 0.93 * self.gamma) and span * min(rate, 1) ** 40 > self.aim
+        return self.solver.shifted(old, x - old)
 
     def _span(self, change: np.ndarray) -> float:
         """The span seminorm in a continuing world, and otherwise the max norm."""
         low, high = float(np.minimum.reduce(change)), float(np.maximum.reduce(change))
-        return high - low if self.continuing else max(high, -low)
+        return high - low if self.solver.continuing else max(high, -low)

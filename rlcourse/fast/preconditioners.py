@@ -14,12 +14,14 @@ from rlcourse.fast.direct import sweep_cost
 from rlcourse.storage.matrix import CSR, is_dense, scipy_may_be_used, to_csr
 from rlcourse.storage.outcomes import starts
 
+SMALLEST_PIVOT = 0.3
 
-def choose_preconditioner(P: Any, gamma: float) -> "Preconditioner":
+
+def choose_preconditioner(P: Any, gamma: float, modified: bool) -> "Preconditioner":
     """Symmetric Gauss-Seidel if P is sparse and SciPy may be used, or else a Neumann series."""
     if is_dense(P) or not scipy_may_be_used(P.shape[0]):
         return NeumannSeries(P, gamma)
-    return SymmetricGaussSeidel(to_csr(P), gamma)
+    return SymmetricGaussSeidel(to_csr(P), gamma, modified)
 
 
 def _arnoldi_cost(P: Any) -> float:
@@ -57,11 +59,14 @@ class SymmetricGaussSeidel:
 
     It is exact where all transitions keep to one direction, as the ageing of an engine does.
     `matvec` needs only the two triangular solves, and no product with P (Eisenstat, 1981).
+
+    The two sweeps miss the paths that turn back. If `modified`, it counts those as self-loops
+    (Gustafsson, 1978), which is far better in a long game where nearby states are alike.
     """
 
-    def __init__(self, P: CSR, gamma: float) -> None:
+    def __init__(self, P: CSR, gamma: float, modified: bool = False) -> None:
         row = P.rows()
-        self.repeats = repeats(P, row, P.indices == row, gamma)
+        self.repeats = P.repeats(np.flatnonzero(P.indices == row), gamma)
 
         def triangle(marks: np.ndarray, step: int) -> CSR:
             """The marked entries, scaled; with a step of -1, the last row comes first."""
@@ -75,6 +80,14 @@ class SymmetricGaussSeidel:
         # A sweep can only go up, so for the way down the states are numbered from the other end.
         self.lower, upper = triangle(P.indices < row, 1), triangle(P.indices > row, -1)
         self.upper = replace(upper, indices=P.width - 1 - upper.indices)
+        self.diagonal: Any = -1.0  # what is left of A, once both triangles are taken out
+        if modified:
+            upward, pivot = (self.upper @ np.ones(P.width))[::-1], 1.0
+            for _ in range(3):
+                pivot = np.maximum(1 - self.lower @ (upward / pivot), SMALLEST_PIVOT)
+            self.repeats, self.diagonal = self.repeats / pivot, 1 / pivot - 2
+            self.lower.data[:] /= np.repeat(pivot, self.lower.counts)
+            self.upper.data[:] /= np.repeat(pivot, self.upper.counts[::-1])[::-1]
         self.set_up = 12 * sweep_cost(P)
         self.cost = len(P.data) + 5 * P.width + _arnoldi_cost(P)
 
@@ -83,7 +96,7 @@ class SymmetricGaussSeidel:
 
     def matvec(self, y: np.ndarray) -> np.ndarray:
         change = self.right_solve(y)
-        matvec = self.lower.sweep_in_place(y - change)
+        matvec = self.lower.sweep_in_place(y + self.diagonal * change)
         matvec += change
         return matvec
 
@@ -92,12 +105,3 @@ class SymmetricGaussSeidel:
 
 
 Preconditioner = NeumannSeries | SymmetricGaussSeidel
-
-
-def repeats(P: CSR, row: np.ndarray, stays: np.ndarray, gamma: float) -> np.ndarray:
-    """How many times each move counts if it is repeated until it leaves: a geometric series.
-
-    `row` and `stays` say of each entry which row it is in, and whether it is a self-loop.
-    """
-    loops = np.flatnonzero(stays)
-    return 1 / (1 - gamma * np.bincount(row.take(loops), P.data.take(loops), P.shape[0]))

@@ -7,6 +7,7 @@ from typing import Any
 from rlcourse.messages import say
 
 DELAY = 1.0  # seconds
+LAYOUT = "{l_bar}{bar}| {elapsed}"
 
 
 class ProgressBar:
@@ -24,12 +25,7 @@ class ProgressBar:
         if self.bar is None:
             from tqdm.auto import tqdm
 
-            self.bar = tqdm(
-                desc=say("solve.solving"),
-                total=100,
-                leave=False,
-                bar_format="{l_bar}{bar}| {elapsed}",
-            )
+            self.bar = tqdm(desc=say("solve.solving"), total=100, leave=False, bar_format=LAYOUT)
         top, now, end = map(math.log, (self.largest, max(change, self.aim), self.aim))
         self.bar.update(max(0, int(100 * (top - now) / (top - end)) - self.bar.n))
 

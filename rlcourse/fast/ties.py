@@ -4,6 +4,8 @@ import numpy as np
 
 from rlcourse.fast import graph
 from rlcourse.fast.bellman_operator import first_true
+from rlcourse.fast.certificate import lowest_tie
+from rlcourse.fast.discounted import Estimate
 from rlcourse.storage.matrix import to_csr
 from rlcourse.storage.matrix_form import rows_from
 from rlcourse.storage.model import StoredModel
@@ -11,14 +13,12 @@ from rlcourse.storage.model import StoredModel
 NOISE = 1e-9  # a smaller share of a probability or of a value may be rounding
 
 
-def greedy_toward_end(
-    world: StoredModel, V: np.ndarray, best: np.ndarray, tied: np.ndarray
-) -> np.ndarray:
-    """Each state's first `best` action, unless that wanders and a `tied` one heads for the end.
-
-    `best` and `tied` mark actions, and are indexed [action, state].
-    """
-    policy = first_true(best)
+def greedy_policy(world: StoredModel, found: Estimate, gamma: float, tol: float) -> np.ndarray:
+    """Each state's first best action, unless that wanders and a tied one heads for the end."""
+    V, Q, lowest = found.values, found.proof.Q, lowest_tie(found.proof.best, found.proof.values)
+    policy = first_true(lowest <= Q)
+    # The values can't tell apart actions this near, and taking either costs less than `tol`.
+    tied = lowest - min(2 * found.bound, (tol - found.bound) * (1 - gamma)) <= Q
     if world.continuing or not _may_wander(world, V, policy, tied):
         return policy
     drift = _drift_to_end(world, tied)

@@ -70,6 +70,14 @@ class CSR:
         indptr = starts(kept).take(self.indptr)
         return CSR(indptr, self.data[kept], self.indices[kept], self.width)
 
+    def repeats(self, loops: np.ndarray, gamma: float) -> np.ndarray:
+        """How many times each row counts if it is repeated until it leaves: a geometric series.
+
+        `loops` lists the entries that are self-loops.
+        """
+        rows = self.rows().take(loops)
+        return 1 / (1 - gamma * np.bincount(rows, self.data.take(loops), self.shape[0]))
+
     def sweep_in_place(self, x: np.ndarray) -> np.ndarray:
         """For i = 0, 1, 2, ... in turn: x[i] += self[i] @ x. Returns x."""
         if self.shape != 2 * x.shape:
@@ -206,6 +214,17 @@ def dense(matrix: Any) -> np.ndarray:
     if isinstance(matrix, UniqueRows):
         return dense(matrix.unique)[matrix.inverse]
     return matrix if isinstance(matrix, np.ndarray) else to_csr(matrix).dense()
+
+
+def add_to_columns(totals: np.ndarray, matrix: Any, sign: int) -> None:
+    """Add the sum of each column to its total, or with a `sign` of -1 subtract it."""
+    if isinstance(matrix, UniqueRows):
+        rows = to_csr(matrix.unique)
+        uses = np.bincount(matrix.inverse, minlength=rows.shape[0])
+        matrix = replace(rows, data=rows.data * uses.repeat(rows.counts))
+    rows = to_csr(matrix)
+    entries = rows.data.view(float)  # `at` is 30 times as slow with an array out of a pickle
+    (np.add if sign > 0 else np.subtract).at(totals, rows.indices, entries)
 
 
 def is_dense(matrix: Any) -> bool:

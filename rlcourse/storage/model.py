@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rlcourse.storage import matrix
+from rlcourse.storage.allowed import allowed_moves
 from rlcourse.storage.frozen import read_only
 from rlcourse.storage.matrix_form import MatrixForm
 from rlcourse.storage.names import Names
@@ -52,6 +53,10 @@ class StoredModel:
         self.absorbing = read_only(form.absorbing())
         self.continuing = not (self.can_end or self.absorbing.any())
         self._asked: dict[int, list[tuple[float, int, float, bool]]] = {}
+        # Arrays have their rows already, but named actions can make a great many empty ones.
+        self.allowed: Any = None
+        if isinstance(rules, Outcomes) and n_rows > matrix.TINY and form.rewards.min() == -np.inf:
+            self.allowed = allowed_moves(self.rewards, self.given_P, self.terminal, self.small)
 
     @cached_property
     def table(self) -> Outcomes:
@@ -71,6 +76,22 @@ class StoredModel:
     def rows(self, actions: np.ndarray) -> np.ndarray:
         """The row of the move that is made in each state, given an action for each."""
         return actions * self.n_states + np.arange(self.n_states)
+
+    def sample_of_moves(self) -> tuple[np.ndarray, np.ndarray]:
+        """The states before and after some outcomes that lead on, to another state."""
+        # Evenly spaced moves might all be alike, with a flat battery, say.
+        rng = np.random.default_rng(0)
+        rows = rng.choice(len(self.row_rewards) if self.allowed is None else self.allowed.rows, 200)
+        sample = matrix.to_csr(self.given_P[rows])
+        before, after = rows[sample.rows()] % self.n_states, sample.indices
+        onward = np.flatnonzero((after != before) & ~self.absorbing[after])
+        onward = onward[:: 1 + len(onward) // 1000]
+        return before[onward], after[onward]
+
+    def shorter_reach(self) -> int:
+        """How far moves go up the states, or down them, whichever is less; judged from a sample."""
+        before, after = self.sample_of_moves()
+        return int(min((after - before).max(initial=0), (before - after).max(initial=0)))
 
     def predecessors(self) -> list[set[int]]:
         """For each state, the states that can lead to it without ending the episode."""

@@ -17,7 +17,7 @@ from rlcourse.fast.episodic.bound import EpisodicBound
 from rlcourse.fast.episodic.choices import STOP, Choices
 from rlcourse.fast.episodic.exact import ExactSolveFailed, ExactSolver
 from rlcourse.fast.episodic.policy_iteration import NOISE, DivergentLoop, advantage, iterate
-from rlcourse.fast.episodic.shortest_path import solve_quickly
+from rlcourse.fast.episodic.shortest_path import Solution, solve_quickly
 from rlcourse.messages import say
 from rlcourse.storage.model import StoredModel
 from rlcourse.storage.outcomes import EPSILON
@@ -26,17 +26,14 @@ from rlcourse.storage.policies import Policy, moves_of
 FEW_STATES = 200  # so few that the careful way is quick, and it gives more digits
 
 
-def solve_episodic(world: StoredModel, tol: float) -> tuple[np.ndarray, np.ndarray, float]:
+def solve_episodic(world: StoredModel, tol: float) -> Solution:
     """The best expected total reward, a policy that earns it, and a bound on the error of both.
 
     The policy ends the episode wherever an optimal policy can.
     """
     with np.errstate(all="ignore"):  # a guess may overflow, and then its proof fails
         quick = solve_quickly(world, tol) if world.n_states > FEW_STATES else None
-    if quick and quick[2] <= tol:
-        return quick
-    allowed = np.flatnonzero(world.row_rewards > -np.inf)
-    return _solve(world, allowed, tol, "world", hint=world.rows(quick[1]) if quick else None)
+    return quick or _solve(world, np.flatnonzero(world.row_rewards > -np.inf), tol, "world")
 
 
 def evaluate_episodic(world: StoredModel, policy: Policy) -> np.ndarray:
@@ -44,14 +41,8 @@ def evaluate_episodic(world: StoredModel, policy: Policy) -> np.ndarray:
     return _solve(*moves_of(world, policy), None, "policy")[0]
 
 
-def _solve(
-    world: StoredModel,
-    rows: np.ndarray,
-    tol: float | None,
-    subject: str,
-    hint: np.ndarray | None = None,
-) -> tuple[np.ndarray, np.ndarray, float]:
-    """Only `rows` may be played, and `hint` has some to try first. Errors speak of `subject`."""
+def _solve(world: StoredModel, rows: np.ndarray, tol: float | None, subject: str) -> Solution:
+    """The careful way. Only `rows` may be played. Errors speak of `subject`."""
     choices = Choices.of(world, rows)
     reward = choices.table.reward
     free = np.abs(choices.mean(reward)) <= 4 * EPSILON * choices.mean(np.abs(reward))
@@ -63,7 +54,7 @@ def _solve(
     ends = (merged.origin != STOP) | stuck[merged.state]
     try:
         with np.errstate(all="ignore"):  # a guess may overflow, and then its check fails
-            V, policy, bound = _best(merged, ends, tol, hint)
+            V, policy, bound = _best(merged, ends, tol)
     except DivergentLoop as loop:
         state = world.names.state(int((loop.rows % world.n_states).min()))
         raise ValueError(say(f"episodic.{subject}_{loop.kind}", state=state)) from None
@@ -80,16 +71,11 @@ def _solve(
     return V[group] + 0.0, chosen // world.n_states, bound
 
 
-def _best(
-    choices: Choices, ends: np.ndarray, tol: float | None, hint: np.ndarray | None
-) -> tuple[np.ndarray, np.ndarray, float]:
+def _best(choices: Choices, ends: np.ndarray, tol: float | None) -> Solution:
     """Values, policy and bound, for choices in which no loop is free."""
     policy = reachability.attractor_policy(choices)
     if (policy < 0).any():
         raise _diagnose_trap(choices, policy < 0)
-    if hint is not None:
-        hinted = reachability.attractor_policy(choices, np.isin(choices.origin, hint))
-        policy = np.where(hinted >= 0, hinted, policy)
     V, policy = iterate(choices, policy)
     tol = tol or 1e-6 * np.abs(V).max(initial=1)
     tied = advantage(choices, V) >= -NOISE * np.abs(V).max()

@@ -31,13 +31,11 @@ class EpisodicBound:
         self.V_low = choices.total(policy, gain[policy], aim=EPSILON * np.abs(V).max() / 1e6)
         fine_change = choices.value_change(self.V_low)
         self.gain = gain + choices.mean(fine_change)
-        self.gain_error = choices.rounding(
-            np.abs(reward) + np.abs(value_change) + np.abs(fine_change)
-        )
+        sizes = np.abs(reward) + np.abs(value_change) + np.abs(fine_change)
+        self.gain_error = choices.rounding(sizes)
         # The moves of loops whose rewards cancel, as far as rounding lets anyone tell.
-        self.cancelling, self.group = reachability.end_components(
-            choices, np.abs(self.gain) <= 4 * self.gain_error
-        )
+        tied = np.abs(self.gain) <= 4 * self.gain_error
+        self.cancelling, self.group = reachability.end_components(choices, tied)
 
     def bound(self, tol: float) -> float:
         """V is this near both to V* and to the policy's exact values; inf if no proof is found."""
@@ -48,9 +46,7 @@ class EpisodicBound:
     def below(self) -> float:
         """The most by which the policy can earn less than V."""
         own, states = self.policy, np.arange(self.choices.n_states)
-        return self._upper_bound(
-            self.choices.only(own), states, -self.gain[own], self.gain_error[own]
-        )
+        return self._most(self.choices.only(own), states, -self.gain[own], self.gain_error[own])
 
     def above(self) -> float:
         """The most by which any policy can earn more than V."""
@@ -58,13 +54,10 @@ class EpisodicBound:
         if self.cancelling.any():  # going round is free, so each such loop is like one state
             others = np.flatnonzero(~self.cancelling)
             made = choices.chosen(policy)[others]
-            choices, gain, gain_error = (
-                choices.only(others).merged(self.group),
-                gain[others],
-                gain_error[others],
-            )
+            choices = choices.only(others).merged(self.group)
+            gain, gain_error = gain[others], gain_error[others]
             policy = reachability.attractor_policy(choices, made)
-        return self._upper_bound(choices, policy, gain, gain_error)
+        return self._most(choices, policy, gain, gain_error)
 
     def above_by_aggregation(self) -> float:
         """Like `above`, by way of an easier world in which states of nearly equal value are one.
@@ -84,23 +77,17 @@ class EpisodicBound:
         except (DivergentLoop, OverflowError):  # the shortcuts made this loop, so it proves nothing
             return np.inf
 
-    def _upper_bound(
+    def _most(
         self, choices: Choices, policy: np.ndarray, gain: np.ndarray, gain_error: np.ndarray
     ) -> float:
         """A proved bound on the total `gain` of any proper policy from any state, or inf."""
-        U, size = (
-            np.zeros(choices.n_states),
-            np.abs(self.V).max() + gain_error[policy].max() / EPSILON,
-        )
-        noise = (
-            4 * gain_error + 2 * EPSILON * np.abs(self.V).max()
-        )  # too little to call a loop's gain
+        U, largest = np.zeros(choices.n_states), np.abs(self.V).max()
+        size = largest + gain_error[policy].max() / EPSILON
+        noise = 4 * gain_error + 2 * EPSILON * largest  # too little to call a loop's gain
         for guess in range(GUESSES):
             value_change = choices.value_change(U)
-            excess, unsure = (
-                gain + choices.mean(value_change),
-                gain_error + choices.rounding(value_change),
-            )
+            excess = gain + choices.mean(value_change)
+            unsure = gain_error + choices.rounding(value_change)
             if (excess + unsure + UNDERFLOW < 0).all():
                 return float(U.max() + np.abs(self.V_low).max())
             # Aim a little high, so that the check can pass though U is not quite the best total.

@@ -8,7 +8,6 @@ import numpy as np
 
 from rlcourse.fast.certificate import UNIT
 from rlcourse.fast.linear import LinearSolver
-from rlcourse.fast.restarted_gmres import Tolerance
 from rlcourse.storage import matrix
 from rlcourse.storage.model import StoredModel
 from rlcourse.storage.outcomes import Outcomes
@@ -128,7 +127,7 @@ class Choices:
         leaving = np.where(stops, 1, table.total(leaves))
         onward = leaves * ~table.done * np.where(stops, 0, (1 - LEAK) / leaving)[state]
         amounts = amounts / leaving
-        return self.solver.solve(self._matrix(table, onward), amounts, Tolerance(aim))
+        return self.solver.solve(self._matrix(table, onward), amounts, aim)
 
     def _matrix(self, table: Outcomes, entries: np.ndarray) -> Any:
         rows = matrix.CSR(table.indptr, entries, table.next_state, self.n_states)

@@ -41,10 +41,8 @@ class ExactSolver:
         choices = self.choices
         while True:
             V = self.evaluate(policy)
-            gains = [
-                self.mean(row, V) - V[s] for row, s in zip(self.rows, choices.state, strict=True)
-            ]
-            gain, sign = np.array(gains, float), np.array([(g > 0) - (g < 0) for g in gains])
+            gains = np.array([self.mean(row, V) for row in self.rows]) - np.array(V)[choices.state]
+            gain, sign = gains.astype(float), np.sign(gains).astype(int)
             values = np.array(V[:-1], float)
             if sign.max() <= 0:
                 return values, policy, sign == 0
@@ -52,7 +50,7 @@ class ExactSolver:
             # A tied move that may lead to a state that improves is an improvement too.
             following = reachability.attractor_policy(choices, sign == 0, better >= 0)
             policy = np.where(better >= 0, better, np.where(following >= 0, following, policy))
-            if (loop := reachability.recurrent_class(choices, policy)) is not None:
+            if (loop := reachability.recurrent_class(choices, policy)).size:
                 gain_error = choices.rounding(np.abs(choices.table.reward))
                 noise = 8 * gain_error + 2 * EPSILON * np.abs(values).max()
                 refuse_if_gaining(choices, policy, loop, gain - noise)
@@ -65,9 +63,8 @@ class ExactSolver:
         for state, row in enumerate(rows):
             for after in row:
                 readers[after].add(state)
-        order = sorted(
-            range(self.end), key=lambda s: len(readers[s]) > 2 * len(rows[s])
-        )  # hubs last
+        is_hub = [len(readers[state]) > 2 * len(row) for state, row in enumerate(rows)]
+        order = np.argsort(is_hub, kind="stable").tolist()
         for state in order:
             row, leaving = rows[state], 1 - rows[state].pop(state, Fraction(0))
             for after in row:

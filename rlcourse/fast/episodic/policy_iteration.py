@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from rlcourse.fast.episodic import reachability
 from rlcourse.fast.episodic.choices import Choices
+from rlcourse.fast.episodic.reachability import recurrent_class
 from rlcourse.storage.lookahead import lookahead
 from rlcourse.storage.outcomes import EPSILON
 
@@ -64,9 +64,7 @@ def improve(
         better = better[np.argsort(Q[better])]  # the last to be written, which is the best, stays
         policy[choices.state[better]] = better
         extra = Q[policy]
-    while (policy != old).any() and (
-        loop := reachability.recurrent_class(choices, policy)
-    ) is not None:
+    while (policy != old).any() and (loop := recurrent_class(choices, policy)).size:
         refuse_if_gaining(choices, policy, loop, least_gain)
         policy[choices.state[loop]] = old[choices.state[loop]]
     return policy
@@ -77,14 +75,12 @@ def refuse_if_gaining(
 ) -> None:
     """Raise DivergentLoop if the loop provably gains on every lap.
 
-    `least_gain` is a lower bound on each choice's advantage. Over a lap, those add up as rewards
-    do.
+    `least_gain` is at most each choice's advantage. Over a lap, those add up as rewards do.
     """
     # Cut the loop open at one state, and spread a little of a lap's gain over each move.
     stops = ~np.isin(policy, loop[1:])
     share = np.abs(least_gain[loop]).max() / 2**36
-    value_change = choices.value_change(
-        choices.total(policy, np.where(stops, 0, least_gain[policy] - share), stops)
-    )
+    totals = choices.total(policy, np.where(stops, 0, least_gain[policy] - share), stops)
+    value_change = choices.value_change(totals)
     if ((least_gain + choices.mean(value_change) - choices.rounding(value_change))[loop] > 0).all():
         raise DivergentLoop("positive", choices, loop)

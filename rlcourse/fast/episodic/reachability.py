@@ -3,8 +3,6 @@
 `usable` marks some of the choices. In a policy, -1 means that a state has no choice that will do.
 """
 
-from typing import Any
-
 import numpy as np
 
 from rlcourse.fast import graph
@@ -73,26 +71,26 @@ def end_components(choices: Choices, usable: np.ndarray) -> tuple[np.ndarray, np
     stays = usable & ~choices.any(choices.target != choices.source)
     usable = usable & ~stays & ~choices.any(choices.table.done)
     while (usable := closed_subset(choices, usable)).any():
-        group = _components(choices, usable)
-        leaving = usable & choices.any(group[choices.target] != group[choices.source])
+        group, leaving = _components(choices, usable)
         if not leaving.any():
             return usable | stays, np.unique(group[:-1], return_inverse=True)[1]
         usable &= ~leaving
     return stays, np.arange(choices.n_states)
 
 
-def recurrent_class(choices: Choices, policy: np.ndarray) -> Any:
-    """The choices of one recurrent class of a policy, or None if the policy surely ends."""
+def recurrent_class(choices: Choices, policy: np.ndarray) -> np.ndarray:
+    """The choices of one recurrent class of a policy. There are none if it surely ends."""
     usable = choices.chosen(policy)
     usable &= distances(choices, usable)[choices.state] == np.inf
     if not usable.any():
-        return None
-    group = _components(choices, usable)
-    leaving = usable & choices.any(group[choices.target] != group[choices.source])
+        return np.flatnonzero(usable)
+    group, leaving = _components(choices, usable)
     group = group[choices.state]
     closed = usable & ~np.isin(group, group[leaving])
     return np.flatnonzero(closed & (group == group[closed.argmax()]))
 
 
-def _components(choices: Choices, usable: np.ndarray) -> np.ndarray:
-    return graph.components(*choices.edges(usable), choices.small)
+def _components(choices: Choices, usable: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each state's strongly connected component, and the usable choices that may leave theirs."""
+    group = graph.components(*choices.edges(usable), choices.small)
+    return group, usable & choices.any(group[choices.target] != group[choices.source])

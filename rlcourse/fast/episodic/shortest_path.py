@@ -6,97 +6,109 @@ more than that, and one that never ends loses without limit. In the same way the
 ends, and earns at least V - k w. Where some loop is free there are no such weights.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 
 import numpy as np
 
 from rlcourse.fast import methods
-from rlcourse.fast.bellman_operator import BellmanOperator, first_true
-from rlcourse.fast.certificate import UNIT, Certificate
+from rlcourse.fast.bellman_operator import BellmanOperator
+from rlcourse.fast.certificate import UNIT, Certificate, certify
 from rlcourse.fast.episodic.choices import LEAK, Choices
 from rlcourse.fast.episodic.reachability import end_components
-from rlcourse.fast.gauss_seidel import distances
-from rlcourse.storage.matrix import CSR
+from rlcourse.fast.gauss_seidel import Block, distances, sweep_blocks
+from rlcourse.fast.stages import find_stages
 from rlcourse.storage.model import StoredModel
 
 MOST_ROUNDS = 200
 DAMPING = 0.003  # taken off gamma in the first evaluation, and less in each after it
-SLOPE = 2  # a first guess at the moves that each step toward the end will take
+SLOPE = 4  # a first guess at the moves that each step toward the end will take
+Solution = tuple[np.ndarray, np.ndarray, float]  # values, a policy, and their bound
 
 
-def solve_quickly(world: StoredModel, tol: float) -> tuple[np.ndarray, np.ndarray, float] | None:
-    """Values, a policy and their bound, which is inf if unproved; or None if there is no guess."""
-    if world.largest_reward > 1e100 or _has_free_loops(world):
-        return None
-    best_reward = np.maximum.reduce(world.rewards.T)
-    over = world.terminal if world.can_end else world.absorbing & (best_reward == 0)
+def solve_quickly(world: StoredModel, tol: float) -> Solution | None:
+    """A solution whose bound is within `tol`, or None if none is found."""
+    bellman = BellmanOperator.of(world, 1 - LEAK, ragged=True)
+    over = world.terminal
+    if not world.can_end:
+        over = world.absorbing & (bellman.best(bellman.rewards) == 0)
     # Staying put for ever is worth 0 or less, so the methods need not consider it.
-    waits, rewards = _self_loops(world, ~over), world.row_rewards.copy()
-    free = waits[rewards[waits] >= -LEAK * world.cancelled_reward] % world.n_states
+    waits, rewards = _self_loops(bellman, ~over), bellman.rewards.copy()
+    free = bellman.states()[waits[rewards[waits] >= -LEAK * world.cancelled_reward]]
     rewards[waits] = -np.inf
-    if over.all() or np.maximum.reduce(rewards.reshape(-1, len(over))).min() == -np.inf:
+    if over.all() or bellman.best(rewards).min() == -np.inf or world.largest_reward > 1e100:
         return None
-    bellman = replace(BellmanOperator.of(world, 1 - LEAK), rewards=rewards)
+    bellman = replace(bellman, rewards=rewards)
+    stages = find_stages(bellman)
+    if not stages and _has_free_loops(bellman):
+        return None
 
     aim = tol / (50 * world.n_states**0.5)  # errors add up over the moves of an episode
-    proposals = _proposals(bellman, over, aim)
+    proposals = _proposals(bellman, stages, over, aim)
     for last_try in (False, True):
         found = _converged(proposals, aim)
-        if found is None or found.rounding > tol or found.values[over].any():
-            return None
-        V, policy = found.values + 0.0, first_true(found.best == found.Q)
-        if (V[free] < 0).any():
-            return None
-        for weights in _weights(bellman, found, over, tol, thorough=last_try):
-            if (bound := _bound(bellman, found, policy, over, weights, tol)) <= tol:
-                return V, policy, bound
-        aim = found.rounding
-        proposals = methods.by_policy_iteration(bellman, V, aim, _ignore)
-    return V, policy, np.inf
+        if found is None or found.values[over].any() or (found.values[free] < 0).any():
+            break
+        policy = bellman.greedy_rows(found.Q, found.best)
+        guesses = _guess_weights(found, stages)
+        if last_try:
+            guesses = chain(guesses, _count_moves(bellman, found, over, tol))
+        if (bound := _bound(bellman, found, policy, over, guesses, tol)) <= tol:
+            return found.values + 0.0, bellman.world_rows(policy) // world.n_states, bound
+        proposals = methods.by_policy_iteration(bellman, found.values, aim := found.rounding)
+    return None
 
 
-def _has_free_loops(world: StoredModel) -> bool:
+def _has_free_loops(bellman: BellmanOperator) -> bool:
     """Whether play may go round several states for ever, and pay nothing."""
-    free = np.flatnonzero((world.rewards.T == 0) & ~world.absorbing)
-    if not (free.size and methods.shorter_reach(world)):
+    world = bellman.world
+    free = np.flatnonzero(bellman.rewards == 0)
+    free = bellman.world_rows(free[~world.absorbing[bellman.states()[free]]])
+    if not free.size:
         return False
-    group = end_components(Choices.of(world, free), np.ones(len(free), bool))[1]
-    return bool(group.max() + 1 < world.n_states)
+    # A loop has a highest state, whose move can't go up, and a lowest one.
+    sample = Choices.of(world, np.random.default_rng(0).choice(free, 300))
+    step, ends = sample.target - sample.source, sample.table.done
+    if sample.any(step > 0).all() or sample.any((step < 0) | ends).all():
+        return False
+    return bool(end_components(Choices.of(world, free), np.ones(len(free), bool))[0].any())
 
 
-def _self_loops(world: StoredModel, states: np.ndarray) -> np.ndarray:
+def _self_loops(bellman: BellmanOperator, marked: np.ndarray) -> np.ndarray:
     """The rows of the marked states that surely stay put, and gain nothing."""
-    marks = 1.0 + np.arange(world.n_states)
-    likely = np.abs((world.P @ marks).reshape(-1, len(marks)) - marks) < 1e-6
-    rows = np.flatnonzero(likely & states)
-    rows = rows[world.row_rewards[rows] <= 0]
-    if not rows.size:
-        return rows
-    table = world.table.select(rows)
-    leaves = table.done | (table.next_state != rows[table.rows()] % world.n_states)
-    return rows[table.total(leaves) == 0]
+    labels, states = np.sqrt(np.arange(1, len(marked) + 1)), bellman.states()
+    rows = np.flatnonzero(np.abs(bellman.P @ labels - labels.take(states)) < 1e-10)
+    rows = rows[marked[states[rows]] & (bellman.rewards[rows] <= 0)]
+    moves = Choices.of(bellman.world, bellman.world_rows(rows))
+    return rows[~moves.any(moves.target != moves.source)]
 
 
-def _proposals(bellman: BellmanOperator, over: np.ndarray, aim: float) -> Iterator[Certificate]:
-    """Sweeps, if the world is like a maze in which moves cost; or else policy iteration."""
+def _proposals(
+    bellman: BellmanOperator, stages: list[Block], over: np.ndarray, aim: float
+) -> Iterator[Certificate]:
+    """Backward induction if there are stages; sweeps in a maze; or else policy iteration."""
     world, V = bellman.world, np.zeros(len(over))
     sample = bellman.rewards[:: 1 + len(bellman.rewards) // 500]
     costs = -sample[(sample < 0) & (sample > -np.inf)]
-    if costs.size and methods.suits_sweeps(bellman):
-        low = -len(V) * np.median(costs) * ~over
-        if world.small or not isinstance(bellman.P, CSR):
-            return methods.by_sweeps(bellman, low, aim, _ignore)
-        distance = 1.0 * distances(bellman, np.maximum.reduce(bellman.q_values(low)) - low, len(V))
-        ahead = np.where(bellman.rewards > -np.inf, bellman.P @ distance, np.inf)
-        drift = np.minimum.reduce(ahead.reshape(-1, len(V))) - distance
-        if distance.max() > 20 and drift[~over].mean() < -0.5:  # the end is far, but in reach
-            return methods.by_sweeps(bellman, low, aim, _ignore)
-        V = -SLOPE * np.median(costs) * (1 + distance) * ~over
+    cost = np.median(costs) * ~over if costs.size else V
+    if stages:
+        yield certify(bellman, V := sweep_blocks(stages, V))
+    elif methods.has_blocks(bellman) and methods.suits_sweeps(bellman):
+        low = -(len(V) ** 0.5) * cost  # an exit that is worse than this is not headed for
+        distance = distances(bellman, bellman.backup(low) - low, len(V))
+        V = -SLOPE * cost * (1 + distance)
+        nearer = np.where(bellman.rewards > -np.inf, bellman.P @ -(1.0 * distance), -np.inf)
+        progress = (distance + bellman.best(nearer))[~over].mean()
+        if distance.max() > 20 and progress > 0.5:  # the end is far, but in reach
+            # A value that overshoots is slow to fall again, unless moves cost.
+            over_relaxed = costs.size > 0 and world.max_outcomes > 1
+            yield from methods.by_sweeps(bellman, V, aim, distance, over_relaxed)
+    elif costs.size and methods.suits_sweeps(bellman):
+        yield from methods.by_sweeps(bellman, -len(V) * cost, aim)
     # Where moves can go round, the first policies may take ages to end.
-    damping = DAMPING if methods.shorter_reach(world) else 0
-    return methods.by_policy_iteration(bellman, V, aim, _ignore, damping)
+    damping = DAMPING if world.shorter_reach() else 0
+    yield from methods.by_policy_iteration(bellman, V, aim, damping)
 
 
 def _converged(proposals: Iterator[Certificate], aim: float) -> Certificate | None:
@@ -107,22 +119,28 @@ def _converged(proposals: Iterator[Certificate], aim: float) -> Certificate | No
     return None
 
 
-def _weights(
-    bellman: BellmanOperator, found: Certificate, over: np.ndarray, tol: float, thorough: bool
-) -> Iterator[np.ndarray]:
-    """Guesses at weights, the cheapest first."""
+def _guess_weights(found: Certificate, stages: list[Block]) -> Iterator[np.ndarray]:
+    """Weights that cost nothing to find."""
+    if stages:  # the number of stages that are left
+        left = np.zeros(len(found.values))
+        for number, (states, _) in enumerate(stages, 1):
+            left[states] = number
+        yield left
     yield 2 * found.size - found.values  # they fall if every move costs something
     yield 2 * found.size + found.values  # or if every move pays
-    yield (order := 1.0 + np.arange(len(over)))[::-1]  # or if moves only go up the states
+    yield (order := 1.0 + np.arange(len(found.values)))[::-1]  # or if moves only go up the states
     yield order
-    if not thorough:
-        return
-    # Or count the most moves that an episode can take, with moves that are nearly the best.
+
+
+def _count_moves(
+    bellman: BellmanOperator, found: Certificate, over: np.ndarray, tol: float
+) -> Iterator[np.ndarray]:
+    """As weights: the most moves that an episode can take, if each is nearly the best."""
     error = found.residual + found.rounding
-    near = found.best - min(1e4 * error, tol) <= found.Q
-    moves = np.where(near, 1.0 * ~over, -np.inf).ravel()
-    counting = replace(bellman, rewards=moves, largest_reward=1, cancelled_reward=0)
-    counts = methods.by_policy_iteration(counting, 1.0 * ~over, 0.1, _ignore)
+    near = (found.best - min(1e4 * error, tol)).take(bellman.states()) <= found.Q.ravel()
+    moves = np.where(near, 1.0 * ~over.take(bellman.states()), -np.inf)
+    counting = replace(bellman, rewards=moves, reward_sizes=(1, 0))
+    counts = methods.by_policy_iteration(counting, 1.0 * ~over, 0.1)
     if longest := _converged(takewhile(lambda count: count.size * error < tol / 10, counts), 0.1):
         yield np.abs(longest.values)
 
@@ -132,27 +150,26 @@ def _bound(
     found: Certificate,
     policy: np.ndarray,
     over: np.ndarray,
-    weights: np.ndarray,
+    guesses: Iterable[np.ndarray],
     tol: float,
 ) -> float:
-    """The largest k w, if these weights prove it; inf if they do not."""
-    world, w, V = bellman.world, weights * ~over, found.values
-    error, live = 2 * (found.rounding + LEAK * found.size), np.flatnonzero(~over)
-    ahead = bellman.P @ w
-    doubt = 2 * ((world.max_outcomes + 4) * UNIT + world.sum_error) * w.max()
-    own_fall = w[live] - ahead[world.rows(policy)[live]] - doubt
-    if not own_fall.min() > 0:
-        return np.inf
+    """The largest k w, for the first weights that prove one within `tol`; inf if none do."""
+    world, V, error = bellman.world, found.values, 2 * (found.rounding + LEAK * found.size)
     # A move that is further behind can't gain on V + k w, when k w is within `tol`.
-    rows = np.flatnonzero(np.where(over, np.inf, V - 2 * (tol + error)) <= found.Q)
-    states = rows % len(V)
+    least, states = np.where(over, np.inf, V - 2 * (tol + error)), bellman.states()
+    near = np.flatnonzero(least.take(states) <= found.Q.ravel())
     # The policy's own moves are listed again, with the advantage turned, for V - k w.
-    fall = np.append(w[states] - ahead[rows] - doubt, own_fall)
-    advantage = np.append(found.Q.take(rows) - V[states], (V - found.best)[live])
+    rows = np.append(near, policy[~over])
+    states = states[rows].astype(np.intp)
+    advantage = found.Q.take(rows) - V.take(states)
+    advantage[len(near) :] *= -1
     needed = advantage + 1e-9 * np.abs(advantage) + error
-    k = 1.01 * np.where(fall > 0, needed / fall, 0).max()
-    return float(k * w.max()) if (needed < k * fall).all() else np.inf
-
-
-def _ignore(_: float) -> None:
-    """There is no progress bar at gamma 1."""
+    for weights in guesses:
+        w = weights * ~over
+        doubt = 2 * ((world.max_outcomes + 4) * UNIT + world.sum_error) * w.max()
+        fall = w.take(states) - (bellman.P @ w).take(rows) - doubt
+        if fall[len(near) :].min() > 0:
+            k = 1.01 * np.where(fall > 0, needed / fall, 0).max()
+            if (needed < k * fall).all() and k * w.max() <= tol:
+                return float(k * w.max())
+    return np.inf

@@ -45,6 +45,43 @@ def test_rules_that_draw_random_numbers_are_refused(demand):
     refused(shop(demand, max_states=500), "list them all")
 
 
+def rare_draw():
+    return 3 * (random.random() < 1e-9)
+
+
+def imports_its_own():
+    import random
+
+    return 3 * (random.random() < 1e-9)
+
+
+def in_a_table(draws={"demand": [rare_draw]}):  # noqa: B006
+    return draws["demand"][0]()
+
+
+@pytest.mark.parametrize(
+    "demand",
+    [
+        lambda: sum(rare_draw() for _ in range(2)),
+        lambda *, draw=rare_draw: draw(),
+        imports_its_own,
+        in_a_table,
+    ],
+)
+def test_a_rare_draw_is_found_however_the_rules_reach_it(demand):
+    refused(shop(demand), "list them all")
+
+
+def test_plain_rules_that_change_what_they_read_are_refused():
+    calls = []
+
+    def outcomes(state, action):
+        calls.append(action)
+        return [(1, 0, len(calls))]
+
+    refused(lambda: rl.MDP.from_rules(0, lambda state: ["go"], outcomes), "list them all")
+
+
 def test_random_actions_are_refused():
     def actions(state):
         return random.sample(range(9), 2)

@@ -2,6 +2,7 @@
 
 import sys
 from fractions import Fraction
+from itertools import chain
 from pathlib import Path
 from unittest import mock
 
@@ -10,7 +11,7 @@ import pytest
 from exact import distance, exact_q, exact_values, random_table
 
 import rlcourse as rl
-from rlcourse.fast import episodic
+from rlcourse.fast import episodic, gauss_seidel, methods, stages
 from rlcourse.fast.bellman_operator import BellmanOperator
 from rlcourse.fast.certificate import certify
 from rlcourse.fast.episodic import shortest_path
@@ -56,8 +57,7 @@ def test_both_ways_agree_and_the_quick_bound_is_true(make):
         with mock.patch.object(episodic, "FEW_STATES", 0):
             either = outcome_of(world, tol)
         assert isinstance(either, str) == isinstance(careful, str), seed
-        if quick:
-            assert quick[2] <= tol
+        if quick and quick[2] <= tol:
             values, policy, bound = quick
             assert np.abs(values - careful.values).max() <= bound + careful.bound, seed
             assert distance(values, exact_values(table, policy, 1 - Fraction(1, 10**60))) <= bound
@@ -147,3 +147,74 @@ def test_waiting_for_free_beats_every_costly_way_out():
         0, lambda s: ["wait", "go"] * (s < 300), lambda s, a: [(1, s + (a == "go"), -(a == "go"))]
     )
     assert not rl.solve(world, 1).values.any()
+
+
+def shuffled_game(seed, back=0.0):
+    """A game that only goes forward, with named states in no order and few of 40 actions in each.
+
+    Returns its rules, and its values by recursion. With a chance `back`, a move starts it again.
+    """
+    rng, depth, width = np.random.default_rng(seed), 9, 500
+    names = rng.permutation(depth * width).reshape(depth, width).tolist()
+    table, values = {-1: {}}, {-1: 0.0}
+    for stage in reversed(range(depth)):
+        later = [-1, *chain.from_iterable(names[stage + 1 : stage + 3])]
+        for state in names[stage]:
+            table[state], Q = {}, []
+            for action in rng.choice(40, rng.integers(1, 6), replace=False).tolist():
+                stay, reward = rng.choice([0, 0.5, 0.999]), rng.normal()
+                after = [later[k] for k in rng.integers(len(later), size=3)]
+                onward = [((1 - stay) * (1 - back) / 3, s, reward) for s in after]
+                again = ((1 - stay) * back, names[0][0], reward)
+                table[state][action] = [(stay, state, reward), again, *onward]
+                Q.append(reward / (1 - stay) + sum(values[s] for s in after) / 3)
+            values[state] = max(Q)
+    return table, values
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_game_that_only_goes_forward_takes_one_backup_of_each_state(seed):
+    table, values = shuffled_game(seed)
+    world = rl.MDP.from_table(table)
+    assert len(world.stored.allowed.rows) == sum(max(len(moves), 1) for moves in table.values())
+    with mock.patch.object(methods, "PolicyIteration", None):
+        result = rl.solve(world, 1, 1e-4)
+    assert max(abs(result.value(s) - value) for s, value in values.items()) <= result.bound
+    assert all(result.action(s) in moves for s, moves in table.items() if moves)
+    assert rl.evaluate(world, result.policy, 1) == pytest.approx(result.values, abs=1e-4)
+
+
+@pytest.mark.parametrize("back", [1e-13, 0.05])
+def test_a_chance_of_starting_again_is_not_overlooked(back):
+    world = rl.MDP.from_table(shuffled_game(0, back)[0])
+    found = stages.find_stages(BellmanOperator.of(world.stored, 1 - shortest_path.LEAK, True))
+    assert back < 1e-11 or not found
+    with mock.patch.object(episodic, "FEW_STATES", np.inf):
+        careful = rl.solve(world, 1)
+    quick = rl.solve(world, 1)
+    assert np.abs(quick.values - careful.values).max() <= quick.bound + careful.bound
+
+
+def test_a_plan_that_skips_forbidden_moves_is_the_same_plan():
+    world = rl.MDP.from_table(shuffled_game(1)[0])
+    V = np.zeros(world.n_states)
+    for _ in range(4):
+        V = rl.q_values(world, V, 0.9).max(axis=1)
+    assert rl.solve(world, 0.9, horizon=4).values == pytest.approx(V, abs=1e-12)
+
+
+def sweeps_of(world):
+    with mock.patch.object(gauss_seidel, "sweep_blocks", wraps=gauss_seidel.sweep_blocks) as sweep:
+        rl.solve(world, 1, 1e-4)
+    return sweep.call_count
+
+
+def test_a_maze_nine_times_as_large_takes_hardly_more_sweeps():
+    assert 0 < sweeps_of(ending.maze(240)) <= 1.4 * sweeps_of(ending.maze(80))
+
+
+def test_sweeps_that_overshoot_too_far_only_cost_time():
+    world = ending.maze(60)
+    with mock.patch.object(gauss_seidel, "relaxation", return_value=np.full(3600, 2.5)):
+        wild = rl.solve(world, 1)
+    assert wild.values == pytest.approx(rl.solve(world, 1).values, abs=2e-6)

@@ -138,7 +138,7 @@ def test_a_band_is_solved_as_numpy_solves_it(below, above, seed):
     P = np.triu(np.tril(rng.random((n, n)), above), -below)
     P, r = P / P.sum(axis=1, keepdims=True), rng.normal(size=n)
     with mock.patch("scipy.linalg.solve_banded", wraps=linalg.solve_banded) as banded:
-        x = direct.cheapest(matrix.to_csr(P), thorough=False).solve(0.99, r)
+        x = direct.cheapest(matrix.to_csr(P), thorough=False).invert(0.99)(r)
     assert not (below or above) or banded.call_args.args[0] == (below, above)
     assert x == pytest.approx(np.linalg.solve(np.eye(n) - 0.99 * P, r))
 
@@ -146,7 +146,7 @@ def test_a_band_is_solved_as_numpy_solves_it(below, above, seed):
 def test_one_successor_each_is_solved_as_numpy_solves_it():
     rng, n = np.random.default_rng(0), 300
     P, r = np.eye(n)[rng.integers(n, size=n)] * (rng.random((n, 1)) < 0.99), rng.normal(size=n)
-    x = direct.cheapest(matrix.to_csr(P), thorough=False).solve(0.9999, r)
+    x = direct.cheapest(matrix.to_csr(P), thorough=False).invert(0.9999)(r)
     assert x == pytest.approx(np.linalg.solve(np.eye(n) - 0.9999 * P, r))
 
 

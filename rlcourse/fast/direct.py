@@ -15,11 +15,13 @@ from rlcourse.storage.matrix import CSR, UniqueRows, dense, is_dense, scipy_may_
 
 FEW_STATES = 100  # so few that nothing beats the plain way
 HUB = 16  # a hub has more entries than this, in its row or its column
+Inverse = Callable[[np.ndarray], np.ndarray]  # it takes r and gives x
 
 
 class DirectMethod(NamedTuple):
     cost: float
-    solve: Callable[[float, np.ndarray], np.ndarray]  # it takes gamma and r, and gives x
+    invert: Callable[[float], Inverse]  # it takes gamma
+    reusable: bool = False  # whether the inverse costs far less to use than to make
 
 
 def sweep_cost(P: Any) -> float:
@@ -43,7 +45,7 @@ def cheapest(P: Any, thorough: bool) -> DirectMethod:
         return best
     P = to_csr(P)
     if P.counts.max() <= 1:
-        return DirectMethod(50_000 + 60 * size, partial(_pointer_doubling, P))
+        return DirectMethod(50_000 + 60 * size, lambda gamma: partial(_pointer_doubling, P, gamma))
     if not scipy_may_be_used(size):
         return best
     ahead = P.indices - P.rows()
@@ -53,17 +55,17 @@ def cheapest(P: Any, thorough: bool) -> DirectMethod:
         best = DirectMethod(cost, partial(_banded_lu, P, ahead))
     least = 300_000 + 400 * size + 80 * len(P.data)
     if thorough and 2 * least < best.cost and (cost := least + _fill_cost(P)) < best.cost:
-        best = DirectMethod(cost, partial(_sparse_lu, P))
+        best = DirectMethod(cost, partial(_sparse_lu, P), reusable=True)
     return best
 
 
-def _dense_lu(P: Any, gamma: float, r: np.ndarray) -> np.ndarray:
+def _dense_lu(P: Any, gamma: float) -> Inverse:
     system = -gamma * dense(P)
     system.flat[:: len(system) + 1] += 1
-    return np.linalg.solve(system, r)
+    return partial(np.linalg.solve, system)
 
 
-def _banded_lu(P: CSR, ahead: np.ndarray, gamma: float, r: np.ndarray) -> np.ndarray:
+def _banded_lu(P: CSR, ahead: np.ndarray, gamma: float) -> Inverse:
     """For moves to nearby states. `ahead` has each entry's column less its row."""
     from scipy.linalg import solve_banded
 
@@ -71,7 +73,7 @@ def _banded_lu(P: CSR, ahead: np.ndarray, gamma: float, r: np.ndarray) -> np.nda
     cells = (above - ahead) * np.intp(P.width) + P.indices
     band = np.bincount(cells, -gamma * P.data, (below + above + 1) * P.width).reshape(-1, P.width)
     band[above] += 1
-    return solve_banded((below, above), band, r, check_finite=False)
+    return partial(solve_banded, (below, above), band, check_finite=False)
 
 
 def _pointer_doubling(P: CSR, gamma: float, r: np.ndarray) -> np.ndarray:
@@ -105,7 +107,7 @@ def _fill_cost(P: CSR) -> float:
     return 2 * width**3 + len(P.data) * (outside + 3 * min(width, math.isqrt(P.width)))
 
 
-def _sparse_lu(P: CSR, gamma: float, r: np.ndarray) -> np.ndarray:
+def _sparse_lu(P: CSR, gamma: float) -> Inverse:
     from scipy.sparse import eye_array
     from scipy.sparse.linalg import splu
 
@@ -115,4 +117,5 @@ def _sparse_lu(P: CSR, gamma: float, r: np.ndarray) -> np.ndarray:
     # SuperLU copes with a full column but not with a full row, so it may be given the transpose.
     system, turned = (system.T, "T") if row > column else (system.tocsc(), "N")
     # The diagonal dominates, so there is no need to search for pivots.
-    return splu(system, order, diag_pivot_thresh=0, relax=1, panel_size=1).solve(r, turned)
+    factors = splu(system, order, diag_pivot_thresh=0, relax=1, panel_size=1)
+    return partial(factors.solve, trans=turned)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from rlcourse.fast import gmres
-from rlcourse.fast.direct import DirectMethod, cheapest, sweep_cost
+from rlcourse.fast.direct import DirectMethod, Inverse, cheapest, sweep_cost
 from rlcourse.fast.preconditioners import choose_preconditioner
 from rlcourse.storage.lookahead import lookahead
 from rlcourse.storage.matrix import UniqueRows, fastest, to_csr
@@ -34,12 +34,17 @@ class LinearSolver:
         self.gmres_won = self.gmres_was_slow = False
         self.lost_to = 0.0  # the cost of an elimination that GMRES has failed to beat
         self.last_cost = 0.0  # of the last solution
+        self.kept: dict[int, Inverse] = {}  # the last sparse LU, under its size
 
     def solve(self, P: Any, r: np.ndarray, aim: float = 0, rough: bool = False) -> np.ndarray:
         """An x whose residual is within `aim`, or is as small as rounding allows.
 
         If `rough`, GMRES's own estimate of the residual is trusted.
         """
+        if len(r) in self.kept:  # it is still the inverse, if only r has changed
+            x = self.kept[len(r)](r)
+            if is_solution(x, residual := lookahead(r, P, x, self.gamma) - x, P, r, aim):
+                return x + residual
         # After a win for GMRES, elimination is not even priced until that slows down.
         direct = None if self.gmres_won else cheapest(P, thorough=self.lost_to > 0)
         if direct is None or direct.cost > max(FEW_SWEEPS * sweep_cost(P), 3 * self.lost_to):
@@ -48,8 +53,9 @@ class LinearSolver:
             if isinstance(winner, np.ndarray):
                 return winner
             direct, self.lost_to = winner, winner.cost
-        x, self.last_cost = direct.solve(self.gamma, r), direct.cost
-        return lookahead(r, P, x, self.gamma)  # a backup makes a terminal state exactly 0
+        inverse, self.last_cost = direct.invert(self.gamma), direct.cost
+        self.kept = {len(r): inverse} if direct.reusable else {}
+        return lookahead(r, P, inverse(r), self.gamma)  # a backup makes a terminal state exactly 0
 
     def shifted(self, x: np.ndarray, residual: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Both, once x has gained the constant that leaves the least residual (MacQueen, 1966).

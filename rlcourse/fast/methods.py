@@ -12,6 +12,7 @@ import numpy as np
 from rlcourse.fast import gauss_seidel, shortlist
 from rlcourse.fast.bellman_operator import BellmanOperator
 from rlcourse.fast.certificate import Certificate, certify
+from rlcourse.fast.direct import FEW_STATES
 from rlcourse.fast.policy_iteration import PolicyIteration
 from rlcourse.fast.stages import find_stages
 from rlcourse.storage.matrix import CSR, UniqueRows
@@ -87,8 +88,10 @@ def suits_sweeps(bellman: BellmanOperator) -> bool:
     outcomes = len(P.data) if isinstance(P, CSR) else world.max_outcomes * P.shape[0]
     if isinstance(P, UniqueRows) or outcomes > 32 * world.n_states:
         return False
+    if world.max_outcomes == 1 or world.n_states < 1000:
+        return world.max_outcomes == 1 or world.n_states > FEW_STATES
     # States in a line make a narrow band, and moves that all go one way need one sweep in place.
-    return world.max_outcomes == 1 or world.n_states < 1000 or world.shorter_reach() > 8
+    return world.shorter_reach() > 8
 
 
 def _patience(bellman: BellmanOperator) -> int:

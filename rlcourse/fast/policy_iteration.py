@@ -16,7 +16,7 @@ from rlcourse.fast.linear import LinearSolver, solve_on_unique_rows
 from rlcourse.storage.lookahead import lookahead
 
 MOST_SWEEPS = 32  # for one policy, and between two policies
-ROUND_COST = 300_000  # of the NumPy calls that go with any policy, however small
+ROUND_COST = 130_000  # of the NumPy calls that go with any policy, however small
 
 
 class PolicyIteration:

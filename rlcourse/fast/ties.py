@@ -32,23 +32,22 @@ def _may_wander(world: StoredModel, V: np.ndarray, policy: np.ndarray, tied: np.
 
     Nothing rises on every move of a loop: not the value, nor the state's number, nor minus that.
     """
-    live, rows = ~world.absorbing, world.rows(policy)
     has_tie = (np.add.reduce(tied, dtype=np.int32) > 1) & ~world.terminal
-    if not has_tie.any():
+    if not np.count_nonzero(has_tie):
         return False
     # A state that no move leaves may still tie between staying and ending.
-    lone = rows_from(np.flatnonzero(has_tie & ~live), world.P)
-    if world.can_end and lone.size and (world.P[lone] @ np.ones(len(V))).min() < 1 - NOISE:
+    lone = (has_tie & world.absorbing & world.can_end).nonzero()[0]
+    if lone.size and (world.P[rows_from(lone, world.P)] @ np.ones(len(V))).min() < 1 - NOISE:
         return True
-    P, numbers = world.P[rows], np.arange(float(len(V)))
-    goes_on = P @ (1.0 * live) > 1 - NOISE
-    step = (P @ numbers - numbers)[goes_on]
-    if not step.size or step.min() > 0.5 or step.max() < -0.5:
+    P = world.P[world.rows(policy)]
+    goes_on = P @ (1.0 - world.absorbing) > 1 - NOISE
+    if not np.count_nonzero(flat := goes_on & (NOISE * np.abs(V) >= P @ V - V)):
         return False
-    flat = goes_on & (NOISE * np.abs(V) >= P @ V - V)
+    step = (P @ (numbers := np.arange(float(len(V)))) - numbers)[goes_on]
+    if step.min() > 0.5 or step.max() < -0.5:
+        return False
     # Walled-in states are flat too, but no tied move leads out from among them.
-    from_flat = np.flatnonzero(tied & flat)
-    return bool(from_flat.size and (world.P[from_flat] @ (1.0 * flat)).min() < 1 - NOISE)
+    return bool((world.P[np.flatnonzero(tied & flat)] @ (1.0 * flat)).min() < 1 - NOISE)
 
 
 def _drift_to_end(world: StoredModel, usable: np.ndarray) -> np.ndarray:

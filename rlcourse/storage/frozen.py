@@ -20,5 +20,5 @@ class Frozen:
 def read_only(array: Any) -> Any:
     """The same NumPy or SciPy array, which now refuses to be written to."""
     for part in (array.data, array.indices, array.indptr) if is_scipy(array) else (array,):
-        part.flags.writeable = False
+        part.setflags(write=False)
     return array

@@ -43,7 +43,7 @@ class CSR:
 
     def rows(self) -> np.ndarray:
         """The row of each entry."""
-        return np.repeat(np.arange(self.shape[0], dtype=np.int32), self.counts)
+        return np.arange(len(self.indptr) - 1, dtype=np.int32).repeat(self.counts)
 
     def __matmul__(self, x: np.ndarray) -> np.ndarray:
         if x.shape != (self.width,):
@@ -88,7 +88,7 @@ class CSR:
 
     def dense(self) -> np.ndarray:
         height, width = self.shape
-        full = (self.counts == width).all()
+        full = len(self.data) == height * width and (self.counts == width).all()
         if full and (self.indices.reshape(self.shape) == np.arange(width, dtype=np.int32)).all():
             return self.data.reshape(self.shape)
         if len(self.data) > TINY and self._for_scipy():

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rlcourse.storage import outcomes
-from rlcourse.storage.matrix import CSR, to_csr
+from rlcourse.storage.matrix import CSR, TINY, to_csr
 from rlcourse.storage.names import Names
 from rlcourse.storage.outcomes import EPSILON, SUM_SLACK, Outcomes, starts
 
@@ -42,7 +42,9 @@ class MatrixForm(NamedTuple):
     def of(table: Outcomes, n_states: int, rewards: np.ndarray) -> "MatrixForm":
         onward = table.probability * ~table.done if table.done.any() else table.probability
         P = CSR(table.indptr, onward, table.next_state, n_states)
-        return MatrixForm(_emptied(P, rewards > -np.inf), rewards)
+        return MatrixForm(
+            P.only(table.reward > -np.inf) if rewards.min() == -np.inf else P, rewards
+        )
 
     def table(self) -> Outcomes:
         """Every outcome. A forbidden move with none gets one, which stays put and ends."""
@@ -58,6 +60,10 @@ class MatrixForm(NamedTuple):
         """Which states no outcome of any action leaves."""
         P = self.P
         states, stays = np.arange(P.width, dtype=np.int32), np.ones(P.width, bool)
+        if len(P.data) < TINY:
+            own = P.rows() % P.width
+            stays[own[P.indices != own]] = False
+            return stays
         # The first and last outcomes of a few actions rule out most states.
         for offset in range(0, P.shape[0], P.width):
             indptr = P.indptr[offset : offset + P.width + 1]

@@ -35,7 +35,7 @@ class StoredModel:
             vars(self)["table"] = table = Outcomes(*map(read_only, checked(rules, self.names)))
             expected, self.cancelled_reward = table.expected_rewards()
             form = MatrixForm.of(table, n_states, expected)
-            self.can_end = bool((table.done & (table.reward > -np.inf)).any())
+            self.can_end = bool(np.count_nonzero(table.done & (table.reward > -np.inf)))
 
         self.row_rewards = read_only(form.rewards)
         self.rewards = form.rewards.reshape(self.n_actions, n_states).T
@@ -51,7 +51,7 @@ class StoredModel:
         self.sum_error = min(form.sum_miss, 2 * summing) + summing
         self.largest_reward = largest(form.rewards)
         self.absorbing = read_only(form.absorbing())
-        self.continuing = not (self.can_end or self.absorbing.any())
+        self.continuing = not (self.can_end or np.count_nonzero(self.absorbing))
         self._asked: dict[int, list[tuple[float, int, float, bool]]] = {}
         # Arrays have their rows already, but named actions can make a great many empty ones.
         self.allowed: Any = None

@@ -98,40 +98,42 @@ def checked(table: Outcomes, names: Names) -> Outcomes:
                 say(key, state=names.state(state), action=names.action(action), value=value)
             )
 
-    refuse(~(table.probability >= 0), "model.bad_probability", table.probability)
+    least = np.minimum.reduce(table.probability, initial=1)
+    if not least >= 0:
+        refuse(~(table.probability >= 0), "model.bad_probability", table.probability)
     refuse(~validate.is_index(table.next_state, n_states), "model.bad_next", table.next_state)
     refuse(~(table.reward < np.inf), "model.bad_reward", table.reward)
     if table.done.dtype != bool:
         refuse(~validate.is_index(table.done, 2), "model.bad_done", table.done)
-    if not table.probability.all():
+    if least == 0:
         table = table.keep(table.probability > 0)
     counts = table.counts()
     refuse(counts == 0, "model.bad_sum", counts, by_row=True)
-    if table.reward.min() == -np.inf:
-        table = _forbid(table, names)
+    if np.count_nonzero(banned := table.reward == -np.inf):
+        table = _forbid(table, banned, names)
+        counts = table.counts()
     sums = table.total(table.probability)
     miss = np.abs(sums - 1)
-    refuse(miss > SUM_SLACK, "model.bad_sum", sums, by_row=True)
     probability = table.probability
-    counts = table.counts()
-    if (rough := miss > counts * EPSILON).any():  # further from 1 than float64 rounding explains
+    if np.count_nonzero(rough := miss > counts * EPSILON):  # more than float64 rounding explains
+        refuse(miss > SUM_SLACK, "model.bad_sum", sums, by_row=True)
         probability = probability / np.repeat(np.where(rough, sums, 1), counts)
     columns = (table.indptr, probability, table.next_state, table.reward, table.done)
     kinds = (np.int32, float, np.int32, float, bool)
     return Outcomes(*(c.astype(kind, copy=False) for c, kind in zip(columns, kinds, strict=True)))
 
 
-def _forbid(table: Outcomes, names: Names) -> Outcomes:
-    """Give every action that may pay -inf the one outcome (1, state, -inf, True)."""
+def _forbid(table: Outcomes, banned: np.ndarray, names: Names) -> Outcomes:
+    """Give every action with a `banned` outcome the one outcome (1, state, -inf, True)."""
     n_states = len(names.states)
-    forbidden = table.total(table.reward == -np.inf) > 0
-    stuck = forbidden.reshape(-1, n_states).all(axis=0)
-    if stuck.any():
+    forbidden = np.logical_or.reduceat(banned, table.indptr[:-1])
+    stuck = np.logical_and.reduce(forbidden.reshape(-1, n_states))
+    if np.count_nonzero(stuck):
         raise ValueError(say("model.no_action", state=names.state(int(stuck.argmax()))))
-    wanted = ~forbidden[table.rows()]
+    wanted = (~forbidden).repeat(table.counts())
     wanted[table.indptr[:-1]] = True
-    table = table.keep(wanted)
-    rows = np.flatnonzero(forbidden)
+    table, rows = table.keep(wanted), forbidden.nonzero()[0]
+    first = table.indptr[rows].astype(np.intp)
     for column, value in zip(table[1:], (1, rows % n_states, -np.inf, True), strict=True):
-        column[table.indptr[rows]] = value
+        column[first] = value
     return table

@@ -9,7 +9,8 @@ import random
 import sys
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
-from itertools import cycle, islice
+from itertools import islice
+from types import CodeType, FunctionType
 from typing import Any
 
 from rlcourse.messages import say
@@ -18,6 +19,7 @@ from rlcourse.storage.names import written
 REPEATS = 8  # pairs of calls to compare, in case the rules use a generator that we can't see
 MANY_REPEATS = 2000  # if they seem to make such a generator
 MAKERS = frozenset({"default_rng", "RandomState", "Random", "SystemRandom"})
+STRIDE = 2_654_435_761  # a prime, since evenly spaced moves might all take the same action
 MOST_COMPARED = 10_000  # of one call's actions or outcomes
 
 
@@ -26,18 +28,20 @@ class RuleWatch:
 
     def __init__(self, actions: Callable[..., Any], outcomes: Callable[..., Any]) -> None:
         self.actions, self.outcomes = actions, outcomes
-        self.before = _generator_states(self.actions, self.outcomes)
+        plain = _is_plain((actions, outcomes), set())  # then the costly note can be spared
+        self.before = None if plain else _generator_states(actions, outcomes)
 
     def refuse_if_random(
         self, names: Sequence[Hashable], states: Sequence[int], actions: Sequence[Hashable]
     ) -> None:
         """Raise ValueError if the rules are random. Move m took actions[m] in names[states[m]]."""
-        drew = _generator_states(self.actions, self.outcomes) != self.before
-        suspect = _makes_a_generator(self.actions) or _makes_a_generator(self.outcomes)
-        repeats = MANY_REPEATS if suspect else REPEATS
-        # Evenly spaced moves might all take the same action.
-        moves = random.Random(0).sample(range(len(states)), min(repeats, len(states)))
-        for k, move in enumerate(islice(cycle(moves), repeats)):
+        drew, repeats = False, 2  # plain rules can still change what they read
+        if self.before is not None:
+            drew = _generator_states(self.actions, self.outcomes) != self.before
+            suspect = _makes_a_generator(self.actions) or _makes_a_generator(self.outcomes)
+            repeats = MANY_REPEATS if suspect else REPEATS
+        for k in range(repeats if states else 0):
+            move = (k + 1) * STRIDE % len(states)
             _require_same_twice("outcomes", self.outcomes, names[states[move]], actions[move])
             if k % 4 == 0:
                 _require_same_twice("actions", self.actions, names[states[move]])
@@ -75,6 +79,40 @@ def answers_of(name: str, rule: Any, ask: Callable[[], list[Any]]) -> list[Any]:
     return answers
 
 
+def _is_plain(value: Any, seen: set[Any]) -> bool:
+    """Whether this is a little data, or a function that names only plain things and so can't draw."""
+    kind = type(value)
+    if kind in (int, float, bool, str, range) or value is None:
+        return True
+    if kind in (tuple, list, dict) and len(value) <= 50:
+        parts = [*value, *value.values()] if kind is dict else value
+    elif kind is FunctionType and value not in seen:
+        seen.add(value)
+        names, scope = _names_in(value.__code__), value.__globals__
+        if not sys.modules.keys().isdisjoint(names) or vars(value):  # it may import one
+            return False
+        parts = [scope[name] for name in names if name in scope] + _held_by(value)
+    else:
+        return kind is FunctionType
+    return all(_is_plain(part, seen) for part in parts)
+
+
+def _names_in(code: CodeType) -> tuple[str, ...]:
+    """The globals, attributes and modules that this code names, or any code inside it."""
+    inner = [_names_in(part) for part in code.co_consts if type(part) is CodeType]
+    return sum(inner, code.co_names)
+
+
+def _held_by(rule: Any) -> list[Any]:
+    """A function's default arguments, and what it takes from the functions around it."""
+    values = [*(getattr(rule, "__defaults__", None) or ())]
+    values += (getattr(rule, "__kwdefaults__", None) or {}).values()
+    for cell in getattr(rule, "__closure__", None) or ():
+        with suppress(ValueError):  # the cell is still empty
+            values.append(cell.cell_contents)
+    return values
+
+
 def _generator_states(*rules: Any) -> list[Any]:
     """Those of Python's and NumPy's own generators, and of any that the rules have in scope."""
     kinds: tuple[type, ...] = (random.Random,)
@@ -106,10 +144,7 @@ def _in_scope(*rules: Any) -> list[Any]:
     values = [value for scope in scopes.values() for value in scope.values()]
     for rule in rules:
         values += getattr(getattr(rule, "__self__", rule), "__dict__", {}).values()
-        values += getattr(rule, "__defaults__", None) or ()
-        for cell in getattr(rule, "__closure__", None) or ():
-            with suppress(ValueError):  # the cell is still empty
-                values.append(cell.cell_contents)
+        values += _held_by(rule)
     return values
 
 
@@ -121,9 +156,11 @@ def _answer(rule: Callable[..., Any], *arguments: Hashable) -> list[Any]:
 
 def _require_same_twice(name: str, rule: Callable[..., Any], *arguments: Hashable) -> None:
     one, other = _answer(rule, *arguments), _answer(rule, *arguments)
-    with suppress(ValueError):  # arrays can't be compared so
+    try:
         if one == other:
             return
+    except ValueError:  # arrays can't be compared so
+        pass
     if sorted(map(repr, one)) != sorted(map(repr, other)):  # the order is free, and NaN is NaN
         call = f"{name}({', '.join(map(written, arguments))})"
         found = {"call": call, "one": written(one), "other": written(other)}

@@ -19,6 +19,7 @@ from rlcourse.storage.repeatable import RuleWatch
 MAX_STATES = 1_000_000
 OUTCOMES_PER_STATE = 5  # the limit on outcomes is this many times the limit on states
 LONGEST_NAME = 10_000  # characters: a state that keeps its whole history soon passes this
+_BLANK = np.ones(1), np.zeros(1, np.intp), np.zeros(1), np.ones(1, bool)  # an outcome to fill in
 _LARGEST: Any = 1e308
 _NUMPY_SCALARS = (np.number, np.bool_, np.str_)
 
@@ -201,7 +202,7 @@ class _Search:
 
     def _numbers(self, column: list[Any]) -> np.ndarray:
         try:
-            return np.array(array("d", column))  # twice as quick as NumPy by itself
+            return np.frombuffer(array("d", column))  # twice as quick as NumPy by itself
         except (TypeError, ValueError, OverflowError):
             for at, value in enumerate(column):
                 if not isinstance(value, Real) or not abs(value) < _LARGEST:
@@ -216,9 +217,10 @@ class _Search:
         Move m takes the action names[action[m]] in state[m].
         """
         places = {name: number for number, name in enumerate(names)}
-        equal = np.array([places[name] for name in names], np.intp)
-        pairs = equal[action] * len(self.states) + state
-        if np.bincount(pairs).max(initial=0) < 2:
+        if len(places) < len(names):
+            action = np.array([places[name] for name in names])[action]
+        pairs = action * len(self.states) + state
+        if np.count_nonzero(np.bincount(pairs)) == len(pairs):
             return
         order = np.argsort(pairs, kind="stable")
         for at in np.flatnonzero(np.diff(pairs[order]) == 0):
@@ -247,18 +249,19 @@ class _Search:
         if S * A > validate.MAX_OUTCOMES:
             raise ValueError(say("rules.too_many_actions", states=S, actions=A))
 
-        state = np.array(array("i", self.move_states))
+        state = np.array(self.move_states, np.intp)
         self._refuse_equal_actions(action_names, action, state)
         over = np.ones(S, bool)
         over[new_state[state]] = False
-        after = new_state[np.array(array("i", self.next_state))]
+        after = new_state[np.frombuffer(array("i", self.next_state), np.intc)]
         done = over[after]
-        done[list(self.endings)] = True
-        first = np.array(array("i", [0, *self.move_ends]))
+        if self.endings:
+            done[list(self.endings)] = True
+        first = np.array([0, *self.move_ends])
         found = Outcomes(
             first, self._numbers(self.probability), after, self._numbers(self.reward), done
         )
-        names = Names(states, actions, frozenset(np.flatnonzero(over).tolist()))
+        names = Names(states, actions, frozenset(over.nonzero()[0].tolist()))
         listed = _is_hashable(start) and start in self.numbers
         first_state = int(new_state[self.numbers[start]]) if listed else names.number_of(start)
         rows = new_action[action] * S + new_state[state]
@@ -272,7 +275,7 @@ def _numbered(actions: list[Hashable]) -> tuple[list[Hashable], np.ndarray]:
     if bool in kinds and len(kinds) > 1:
         keys = [(action, type(action) is bool) for action in actions]
     numbers: dict[Any, int] = defaultdict(count().__next__)
-    found = np.array(array("i", map(numbers.__getitem__, keys)))
+    found = np.fromiter(map(numbers.__getitem__, keys), np.intp, len(keys))
     return [key if keys is actions else key[0] for key in numbers], found
 
 
@@ -287,14 +290,16 @@ def _with_every_row(found: Outcomes, rows: np.ndarray, over: np.ndarray, A: int)
     S = len(over)
     source = np.full(A * S, -1)
     source[rows] = np.arange(len(rows))  # an action that is listed twice counts once
-    missing = np.flatnonzero(source < 0)
+    missing = (source < 0).nonzero()[0]
     if not missing.size:
         return found.select(source)
-    source[missing] = len(rows) + np.arange(len(missing))
-    state, ones = missing % S, np.ones(len(missing), np.int32)
-    reward = np.where(over[state], 0, -np.inf)
-    added = Outcomes(found.indptr[-1] + ones.cumsum(), ones, state, reward, ones > 0)
-    return Outcomes(*map(np.concatenate, zip(found, added, strict=True))).select(source)
+    source[missing] = len(rows)
+    blank = Outcomes(found.indptr[-1:] + 1, *_BLANK)
+    table = Outcomes(*map(np.concatenate, zip(found, blank, strict=True))).select(source)
+    first, state = table.indptr[missing].astype(np.intp), missing % S
+    table.next_state[first] = state
+    table.reward[first] = np.where(over[state], 0, -np.inf)
+    return table
 
 
 def _in_order(names: list[Any]) -> tuple[tuple[Hashable, ...], np.ndarray]:

@@ -9,6 +9,7 @@ A large world first gets the quick way (`shortest_path`). The careful way has fo
 """
 
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
@@ -33,7 +34,10 @@ def solve_episodic(world: StoredModel, tol: float) -> Solution:
     """
     with np.errstate(all="ignore"):  # a guess may overflow, and then its proof fails
         quick = solve_quickly(world, tol) if world.n_states > FEW_STATES else None
-    return quick or _solve(world, np.flatnonzero(world.row_rewards > -np.inf), tol, "world")
+    if quick and quick[2] <= tol:
+        return quick
+    allowed = np.flatnonzero(world.row_rewards > -np.inf)
+    return _solve(world, allowed, tol, "world", hint=world.rows(quick[1]) if quick else None)
 
 
 def evaluate_episodic(world: StoredModel, policy: Policy) -> np.ndarray:
@@ -41,8 +45,10 @@ def evaluate_episodic(world: StoredModel, policy: Policy) -> np.ndarray:
     return _solve(*moves_of(world, policy), None, "policy")[0]
 
 
-def _solve(world: StoredModel, rows: np.ndarray, tol: float | None, subject: str) -> Solution:
-    """The careful way. Only `rows` may be played. Errors speak of `subject`."""
+def _solve(
+    world: StoredModel, rows: np.ndarray, tol: float | None, subject: str, hint: Any = None
+) -> Solution:
+    """Only `rows` may be played, and `hint` has some to try first. Errors speak of `subject`."""
     choices = Choices.of(world, rows)
     reward = choices.table.reward
     free = np.abs(choices.mean(reward)) <= 4 * EPSILON * choices.mean(np.abs(reward))
@@ -54,7 +60,7 @@ def _solve(world: StoredModel, rows: np.ndarray, tol: float | None, subject: str
     ends = (merged.origin != STOP) | stuck[merged.state]
     try:
         with np.errstate(all="ignore"):  # a guess may overflow, and then its check fails
-            V, policy, bound = _best(merged, ends, tol)
+            V, policy, bound = _best(merged, ends, tol, hint)
     except DivergentLoop as loop:
         state = world.names.state(int((loop.rows % world.n_states).min()))
         raise ValueError(say(f"episodic.{subject}_{loop.kind}", state=state)) from None
@@ -71,11 +77,14 @@ def _solve(world: StoredModel, rows: np.ndarray, tol: float | None, subject: str
     return V[group] + 0.0, chosen // world.n_states, bound
 
 
-def _best(choices: Choices, ends: np.ndarray, tol: float | None) -> Solution:
+def _best(choices: Choices, ends: np.ndarray, tol: float | None, hint: Any) -> Solution:
     """Values, policy and bound, for choices in which no loop is free."""
     policy = reachability.attractor_policy(choices)
     if (policy < 0).any():
         raise _diagnose_trap(choices, policy < 0)
+    if hint is not None:
+        hinted = reachability.attractor_policy(choices, np.isin(choices.origin, hint))
+        policy = np.where(hinted >= 0, hinted, policy)
     V, policy = iterate(choices, policy)
     tol = tol or 1e-6 * np.abs(V).max(initial=1)
     tied = advantage(choices, V) >= -NOISE * np.abs(V).max()

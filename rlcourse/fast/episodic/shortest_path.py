@@ -23,12 +23,12 @@ from rlcourse.storage.model import StoredModel
 
 MOST_ROUNDS = 200
 DAMPING = 0.003  # taken off gamma in the first evaluation, and less in each after it
-SLOPE = 4  # a first guess at the moves that each step toward the end will take
+SLOPE = 3  # a first guess at the moves that each step toward the end will take
 Solution = tuple[np.ndarray, np.ndarray, float]  # values, a policy, and their bound
 
 
 def solve_quickly(world: StoredModel, tol: float) -> Solution | None:
-    """A solution whose bound is within `tol`, or None if none is found."""
+    """A solution, whose bound is inf if it is unproved; or None if there is not even a guess."""
     bellman = BellmanOperator.of(world, 1 - LEAK, ragged=True)
     over = world.terminal
     if not world.can_end:
@@ -49,15 +49,15 @@ def solve_quickly(world: StoredModel, tol: float) -> Solution | None:
     for last_try in (False, True):
         found = _converged(proposals, aim)
         if found is None or found.values[over].any() or (found.values[free] < 0).any():
-            break
+            return None
         policy = bellman.greedy_rows(found.Q, found.best)
         guesses = _guess_weights(found, stages)
         if last_try:
             guesses = chain(guesses, _count_moves(bellman, found, over, tol))
         if (bound := _bound(bellman, found, policy, over, guesses, tol)) <= tol:
-            return found.values + 0.0, bellman.world_rows(policy) // world.n_states, bound
+            break
         proposals = methods.by_policy_iteration(bellman, found.values, aim := found.rounding)
-    return None
+    return found.values + 0.0, bellman.world_rows(policy) // world.n_states, bound
 
 
 def _has_free_loops(bellman: BellmanOperator) -> bool:

@@ -1,189 +1,244 @@
-"""Ten worlds for gamma 1 that `solve` was not tuned on, so they show what to expect.
+"""Ten worlds for gamma 1, model-written with no sight of the solver, which was not tuned on them.
 
 Each function returns what `MDP.from_rules` takes: a start, actions and outcomes.
 """
 
-from itertools import combinations_with_replacement, product
-from math import factorial, prod
-
-import numpy as np
+from itertools import product
+from math import cos, floor
 
 
-def snakes_and_ladders(squares=20_000):
-    """Choose a die of 4, 6 or 10 sides at each turn, to finish in the fewest turns."""
-    rng = np.random.default_rng(1)
-    feet = rng.choice(np.arange(1, squares), squares // 8, replace=False)
-    tops = np.clip(feet + rng.integers(-60, 50, len(feet)), 0, squares - 1)
-    jump = dict(zip(feet.tolist(), tops.tolist(), strict=True))
-
-    def outcomes(square, sides):
-        landings = [min(square + roll, squares) for roll in range(1, sides + 1)]
-        return [(1 / sides, jump.get(landing, landing), -1) for landing in landings]
-
-    return 0, lambda square: [4, 6, 10] * (square < squares), outcomes
-
-
-def duel(health=70, potions=4):
-    """Strike, swing or drink a potion, for the best chance of beating a monster."""
+def pairs_from_memory(pairs=160):
+    """Turn up cards two at a time to clear all pairs in the fewest turns, at times forgetting."""
 
     def actions(state):
-        mine, its, left = state
-        return (["strike", "swing"] + ["drink"] * (left > 0)) * (mine > 0 and its > 0)
+        left, known = state
+        return ["two new"] * (left > 0) + ["new then known"] * (known > 0)
 
     def outcomes(state, action):
-        mine, its, left = state
-        if action == "drink":
-            mine, left = min(mine + 12, health), left - 1
-        hits = {"strike": [(0.8, 3), (0.2, 0)], "swing": [(0.3, 8), (0.7, 0)], "drink": [(1, 0)]}
+        left, known = state
+        hidden = 2 * left - known
+        ways = [(known / hidden, left - 1, known - 1, 1)]
+        fresh = 1 - known / hidden
+        if action == "new then known":
+            ways.append((fresh, left, known + 1, 1))
+        elif known < left:
+            each = fresh / (hidden - 1)
+            ways.append((each, left - 1, known, 1))
+            ways.append((each * known, left - 1, known, 2))
+            ways.append((each * (hidden - 2 - known), left, known + 2, 1))
         found = []
-        for (p, hit), (q, hurt) in product(hits[action], [(0.4, 0), (0.4, 4), (0.2, 9)]):
-            won = hit >= its
-            after = (mine, 0, left) if won else (max(mine - hurt, 0), its - hit, left)
-            found.append((p * q, after, int(won)))
-        return found
+        for p, remain, seen, turns in ways:
+            slip = 0.5 * seen / pairs
+            found.append((p * (1 - slip), (remain, seen), -turns))
+            found.append((p * slip, (remain, seen - 1), -turns))
+        return [way for way in found if way[0] > 0]
 
-    return (health, health, potions), actions, outcomes
-
-
-def clear_the_queues(room=150):
-    """One server empties two queues while jobs keep coming. Each waiting job costs a little."""
-
-    def outcomes(state, queue):
-        a, b = state
-        served = (max(a - 1, 0), b) if queue == 0 else (a, max(b - 1, 0))
-        speed, cost = (0.6, 0.45)[queue], -(a + 1.5 * b) / room
-        ways = [(0.15, (min(a + 1, room), b)), (0.15, (a, min(b + 1, room))), (speed, served)]
-        return [(p, after, cost) for p, after in [*ways, (0.7 - speed, state)]]
-
-    return (room, room), lambda state: [q for q in (0, 1) if state[q]], outcomes
+    return (pairs, 0), actions, outcomes
 
 
-def shut_the_box(tiles=13):
-    """Shut tiles that add up to the roll of two dice, for the largest total shut."""
-    adding_to = {total: [] for total in range(2, 13)}
-    for chosen in range(1, 2**12):
-        adding_to.get(sum(k + 1 for k in range(12) if chosen >> k & 1), []).append(chosen)
+def mountain_car(places=180, speeds=120):
+    """Rock a weak car out of a valley in the fewest steps, on a grid of places and speeds."""
+
+    def between(share, points):
+        exact = min(max(share, 0), 1) * points
+        low = floor(exact)
+        return [(1 - (exact - low), low), (exact - low, low + 1)]
+
+    def outcomes(state, throttle):
+        x, v = -1.2 + 1.7 * state[0] / places, -0.07 + 0.14 * state[1] / speeds
+        v = min(max(v + 0.001 * throttle - 0.0025 * cos(3 * x), -0.07), 0.07)
+        x += v
+        if x < -1.2:
+            v = 0
+        corners = product(between((x + 1.2) / 1.7, places), between((v + 0.07) / 0.14, speeds))
+        return [(p * q, (place, speed), -1) for (p, place), (q, speed) in corners if p * q > 0]
+
+    start = (round(places * 0.4), speeds // 2)
+    return start, lambda state: [-1, 0, 1] * (state[0] < places), outcomes
+
+
+def electric_road_trip(legs=150, battery=80):
+    """Choose speeds and charging stops in a changing wind, to end a long drive soonest."""
+    paces = {"slow": (9, 2), "steady": (7, 3), "fast": (5.5, 5)}
 
     def actions(state):
-        still_open, roll = state
-        fitting = [chosen for chosen in adding_to.get(roll, []) if chosen & still_open == chosen]
-        return fitting if roll else [0]
+        leg, charge, _ = state
+        return [*paces] + ["charge"] * (leg % 7 == 0 and charge < battery) if leg < legs else []
 
-    def outcomes(state, chosen):
-        left = state[0] - chosen
-        return [((6 - abs(roll - 7)) / 36, (left, roll), state[1]) for roll in range(2, 13)]
+    def outcomes(state, action):
+        leg, charge, wind = state
+        winds = [(0.1, max(wind - 1, -1)), (0.8, wind), (0.1, min(wind + 1, 1))]
+        if action == "charge":
+            topped = min(charge + (10 if charge < 0.7 * battery else 4), battery)
+            ways = [(0.75, topped, 6), (0.25, charge, 6)]
+        else:
+            minutes, use = paces[action]
+            lefts = [(0.7, charge - use - wind), (0.3, charge - use - wind - 1)]
+            ways = [(p, n, minutes) if n >= 0 else (p, 15, minutes + 120) for p, n in lefts]
+            leg += 1
+        return [(p * q, (leg, n, after), -time) for p, n, time in ways for q, after in winds]
 
-    return (2**tiles - 1, 0), actions, outcomes
-
-
-def delivery_round(stops=11):
-    """Visit every stop. The customer may be out, and must then be visited again."""
-    rng = np.random.default_rng(2)
-    places, at_home = rng.random((stops, 2)), rng.uniform(0.6, 0.95, stops).tolist()
-    far = (0.3 + np.linalg.norm(places[:, None] - places, axis=2)).tolist()
-
-    def outcomes(state, stop):
-        served, here = state
-        p, cost = at_home[stop], -far[here][stop]
-        return [(p, (served | 1 << stop, stop), cost), (1 - p, (served, stop), cost)]
-
-    return (0, 0), lambda state: [k for k in range(stops) if not state[0] >> k & 1], outcomes
+    return (0, battery, 0), actions, outcomes
 
 
-def lossy_link(packets=300, window=12):
-    """Send a file in bursts over a link whose quality drifts. A lost packet spoils the rest."""
-    loss = np.linspace(0.01, 0.4, 20).tolist()
+def win_over_the_town(voters=180):
+    """Canvass or argue as opinions spread, for the best chance to win over two thirds first."""
+    needed = 2 * voters // 3
+    efforts = {"canvass": (1.15, 1, 1), "argue": (1, 1.3, 1.15), "reassure": (0.9, 0.9, 0.8)}
 
-    def outcomes(state, burst):
-        sent, link = state
-        drifts = [(0.2, max(link - 1, 0)), (0.6, link), (0.2, min(link + 1, 19))]
-        arrive = [
-            (1 - loss[link]) ** k * (loss[link] if k < burst else 1) for k in range(burst + 1)
+    def outcomes(state, action):
+        ours, theirs = state
+        unsure = voters - ours - theirs
+        recruit, unsettle, waver = efforts[action]
+        events = [
+            (recruit * (ours + 1) * unsure, (ours + 1, theirs)),
+            (1.1 * (theirs + 1) * unsure, (ours, theirs + 1)),
+            (unsettle * ours * theirs, (ours, theirs - 1)),
+            (waver * ours * theirs, (ours - 1, theirs)),
         ]
+        total = sum(rate for rate, _ in events)
+        return [(rate / total, to, int(to[0] == needed)) for rate, to in events if rate]
+
+    start = (voters // 4, voters // 3)
+    return start, lambda state: efforts if max(state) < needed else [], outcomes
+
+
+def seat_the_diners(ticks=180, small=12, large=6):
+    """Seat or turn away couples and parties as tables come free, to take most before closing."""
+
+    def actions(state):
+        tick, twos, fours, waiting = state
+        if tick == ticks:
+            return []
+        at_small = ["small table"] * (waiting == "couple" and twos < small)
+        return ["no table", *at_small] + ["large table"] * (waiting != "nobody" and fours < large)
+
+    def outcomes(state, action):
+        tick, twos, fours, waiting = state
+        bill = 0 if action == "no table" else {"couple": 45, "party": 110}[waiting]
+        twos, fours = twos + (action == "small table"), fours + (action == "large table")
+        busy = 1.4 - abs(2 * tick / ticks - 1)
+        events = [
+            (0.3 * busy, twos, fours, "couple"),
+            (0.12 * busy, twos, fours, "party"),
+            (0.02 * twos, twos - 1, fours, "nobody"),
+            (0.015 * fours, twos, fours - 1, "nobody"),
+        ]
+        events.append((1 - sum(event[0] for event in events), twos, fours, "nobody"))
+        return [(p, (tick + 1, *after), bill) for p, *after in events if p > 0]
+
+    return (0, 0, 0, "nobody"), actions, outcomes
+
+
+def shaky_peg_solitaire(rows=4, columns=4):
+    """Jump pegs, though a jumped peg may stay put, for the best chance of leaving just one."""
+    jumps = [
+        tuple((row + k * down) * columns + column + k * right for k in range(3))
+        for row, column in product(range(rows), range(columns))
+        for down, right in [(0, 1), (1, 0), (0, -1), (-1, 0)]
+        if 0 <= row + 2 * down < rows and 0 <= column + 2 * right < columns
+    ]
+
+    def actions(pegs):
+        return [(a, b, c) for a, b, c in jumps if pegs >> a & pegs >> b & ~pegs >> c & 1]
+
+    def outcomes(pegs, jump):
+        source, over, target = jump
+        moved = pegs - (1 << source) + (1 << target)
+        taken = moved - (1 << over)
+        return [(0.85, taken, int(taken.bit_count() == 1)), (0.15, moved, 0)]
+
+    return 2 ** (rows * columns) - 1 - 2, actions, outcomes
+
+
+def agree_on_channels(masts=9, channels=3):
+    """Wake one clashing mast of a ring to retune at random, until no neighbours share a channel."""
+    links = [(mast, (mast + 1) % masts) for mast in range(masts)] + [(0, 4), (2, 6), (3, 8)]
+
+    def actions(tuned):
+        return sorted({mast for a, b in links if tuned[a] == tuned[b] for mast in (a, b)})
+
+    def outcomes(tuned, mast):
+        cost = -sum(tuned[a] == tuned[b] for a, b in links)
         return [
-            (p * q, (min(sent + k, packets), after), -(1 + burst / 5))
-            for k, p in enumerate(arrive)
-            for q, after in drifts
+            (1 / channels, (*tuned[:mast], channel, *tuned[mast + 1 :]), cost)
+            for channel in range(channels)
         ]
 
-    return (0, 0), lambda state: range(1, window + 1, 2) if state[0] < packets else [], outcomes
+    return (0,) * masts, actions, outcomes
 
 
-def roulette(goal=3000):
-    """Stake 1, 5 or 25 on red, a dozen or a number, for the best chance of reaching the goal."""
+def raid_a_temple(gems=(1, 2, 3, 5, 7, 9, 11, 14), hazards=4, raids=3):
+    """Turn up gems and hazards, and leave before any hazard shows twice, for the most treasure."""
 
-    def actions(money):
-        bets = product((1, 5, 25), (18, 12, 1))
-        return [bet for bet in bets if bet[0] <= money < goal]
+    def actions(state):
+        return ["go on", "leave"] if state[0] < raids else []
 
-    def outcomes(money, bet):
-        stake, pockets = bet
-        rich = min(money + stake * (36 // pockets - 1), goal)
-        return [(pockets / 37, rich, int(rich == goal)), (1 - pockets / 37, money - stake, 0)]
+    def outcomes(state, action):
+        raid, found, seen = state
+        next_raid = (raid + 1, 0, 0)
+        if action == "leave":
+            return [(1, next_raid, sum(gem for k, gem in enumerate(gems) if found >> k & 1))]
+        cards = [(1, (raid, found | 1 << k, seen)) for k in range(len(gems)) if not found >> k & 1]
+        for k in range(hazards):
+            cards.append((2, next_raid) if seen >> k & 1 else (3, (raid, found, seen | 1 << k)))
+        pack = sum(copies for copies, _ in cards)
+        return [(copies / pack, after, 0) for copies, after in cards]
 
-    return goal // 2, actions, outcomes
-
-
-def catch_a_mouse(side=12):
-    """A cat walks a room to catch a mouse that wanders at random."""
-    steps = [(0, 1), (1, 0), (0, -1), (-1, 0)]
-
-    def moved(row, column, step):
-        return min(max(row + step[0], 0), side - 1), min(max(column + step[1], 0), side - 1)
-
-    def outcomes(state, step):
-        cat, mouse = moved(*state[:2], step), state[2:]
-        if cat == mouse:
-            return [(1, cat + cat, -1)]
-        return [(0.2, cat + moved(*mouse, run), -1) for run in [*steps, (0, 0)]]
-
-    return (0, 0, side - 1, side - 1), lambda state: steps * (state[:2] != state[2:]), outcomes
+    return (0, 0, 0), actions, outcomes
 
 
-def all_alike(dice=9):
-    """Keep the dice of one face and roll the others, until all are alike, in the fewest rolls."""
-    rolls = {n: [] for n in range(dice + 1)}
-    for n in rolls:
-        for faces in combinations_with_replacement(range(4), n):
-            counts = [faces.count(face) for face in range(4)]
-            rolls[n].append((factorial(n) / prod(map(factorial, counts)) / 4**n, counts))
+def draw_down_a_dam(depth=900, rains=8):
+    """Set the sluices to empty a reservoir for repairs, paying for delay, floods and spills."""
 
-    def actions(counts):
-        kept = [(face, n) for face in range(4) for n in range(1, counts[face] + 1)]
-        return kept if max(counts) < dice else []
+    def outcomes(state, gates):
+        level, rain = state
+        inflow = rain * (rain + 1) // 3
+        weather = [(0.35, max(rain - 1, 0)), (0.45, rain), (0.2, min(rain + 1, rains - 1))]
+        found = []
+        for (p, extra), (q, after) in product([(0.5, 0), (0.3, 1), (0.2, 3)], weather):
+            water = max(level + inflow + extra - 3 * gates, 0)
+            flood = max(3 * gates + 2 * rain - 12, 0) ** 2 / 10
+            cost = 1 + flood + 5 * max(water - depth, 0)
+            found.append((p * q, (min(water, depth), after), -cost))
+        return found
 
-    def outcomes(_, kept):
-        face, n = kept
-        return [
-            (p, tuple(count + n * (k == face) for k, count in enumerate(counts)), -1)
-            for p, counts in rolls[dice - n]
-        ]
-
-    return (dice - 3, 1, 1, 1), actions, outcomes
+    return (depth * 3 // 4, 2), lambda state: range(7) if state[0] else [], outcomes
 
 
-def end_an_outbreak(people=220):
-    """Choose how strictly to isolate, until nobody is ill. Illness and isolation both cost."""
+def orchard(fruit=12, raven=10):
+    """Pick four trees bare by the roll of a die, for the best chance of beating the raven."""
 
-    def outcomes(state, strictness):
-        well, ill = state
-        spread = 2.5 * (1 - strictness / 4) * well / people
-        cost = -(1 + strictness**2 / ill) / (1 + spread) / 10
-        caught = spread / (1 + spread)
-        return [(1 - caught, (well, ill - 1), cost), (caught, (well - 1, ill + 1), cost)]
+    def pick(trees, tree):
+        return tuple(sorted(max(n - (k == tree), 0) for k, n in enumerate(trees)))
 
-    return (people - 5, 5), lambda state: range(4) if state[1] else [], outcomes
+    def actions(state):
+        trees, steps, basket = state
+        if not any(trees) or steps == raven:
+            return []
+        return [tree for tree in range(4) if trees[tree]] if basket else ["roll"]
+
+    def outcomes(state, action):
+        trees, steps, basket = state
+        if basket:
+            ways = [(1, (pick(trees, action), steps, basket - 1))]
+        else:
+            ways = [(1 / 6, (pick(trees, tree), steps, 0)) for tree in range(4)]
+            ways += [(1 / 6, (trees, steps, 2)), (1 / 6, (trees, steps + 1, 0))]
+        return [(p, after, int(not any(after[0]))) for p, after in ways]
+
+    return ((fruit,) * 4, 0, 0), actions, outcomes
 
 
 MODELS = {
-    "snakes and ladders": snakes_and_ladders,
-    "duel": duel,
-    "clear the queues": clear_the_queues,
-    "shut the box": shut_the_box,
-    "delivery round": delivery_round,
-    "lossy link": lossy_link,
-    "roulette": roulette,
-    "catch a mouse": catch_a_mouse,
-    "all alike": all_alike,
-    "end an outbreak": end_an_outbreak,
+    "pairs from memory": pairs_from_memory,
+    "mountain car": mountain_car,
+    "electric road trip": electric_road_trip,
+    "win over the town": win_over_the_town,
+    "seat the diners": seat_the_diners,
+    "shaky peg solitaire": shaky_peg_solitaire,
+    "agree on channels": agree_on_channels,
+    "raid a temple": raid_a_temple,
+    "draw down a dam": draw_down_a_dam,
+    "orchard": orchard,
 }

@@ -1,17 +1,19 @@
 """Race rl.solve at gamma 1 against the fastest of Storm's sound methods, in processor time.
 
     uv run --with-requirements benchmarks/peers.txt python benchmarks/storm.py
-        [tuned] [untuned] [growth] [--only pig]
+        [tuned] [varied] [untuned] [growth] [--only pig]
 
 Both must be within 1e-4 of V* in every state. Building a model is not timed.
 """
 
 import argparse
 from functools import partial
+from itertools import pairwise
 from statistics import geometric_mean
 
 import ending
 import ending_untuned
+import ending_varied
 import numpy as np
 import stormpy
 from scipy import sparse
@@ -96,19 +98,27 @@ def race(worlds: dict, only: str) -> None:
 
 def growth(only: str) -> None:
     """What ten times the states costs us."""
-    for make, sizes in ((ending.maze, (100, 316)), (ending.stopping_chain, (20_000, 200_000))):
-        small, large = (timed(rl.solve, make(size), 1, TOL)[0] for size in sizes)
-        print(f"{make.__name__}: {small * 1e3:.0f} ms, {large * 1e3:.0f} ms, {large / small:.0f}x")
+    sizes = {ending.maze: (100, 316, 1000), ending.stopping_chain: (20_000, 200_000)}
+    for make in sizes:
+        times = [timed(rl.solve, make(size), 1, TOL)[0] for size in sizes[make]]
+        for small, large in pairwise(times):
+            print(
+                f"{make.__name__}: {small * 1e3:.0f} ms, {large * 1e3:.0f} ms, {large / small:.0f}x"
+            )
 
 
 def from_rules(make) -> rl.MDP:
     return rl.MDP.from_rules(*make())
 
 
-UNTUNED = {name: partial(from_rules, make) for name, make in ending_untuned.MODELS.items()}
+def race_rules(rules: dict, only: str) -> None:
+    race({name: partial(from_rules, make) for name, make in rules.items()}, only)
+
+
 TABLES = {
     "tuned": partial(race, ending.MODELS),
-    "untuned": partial(race, UNTUNED),
+    "varied": partial(race_rules, ending_varied.MODELS),
+    "untuned": partial(race_rules, ending_untuned.MODELS),
     "growth": growth,
 }
 

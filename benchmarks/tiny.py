@@ -1,11 +1,22 @@
 """Time a sensitivity test: build a tiny world from rules, solve it, and ask for one action.
 
-    python benchmarks/tiny.py
+    python benchmarks/tiny.py [--against COMMIT]
 
 It prints the processor time of one pass, in microseconds: the best of five runs of 100 worlds.
+`--against` also times the package as it was at that commit, in turns, and prints the ratio.
 """
 
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tarfile
+import tempfile
 import time
+from io import BytesIO
+from pathlib import Path
+from statistics import geometric_mean
 
 import rlcourse as rl
 
@@ -66,8 +77,38 @@ def microseconds(make, gamma=0.9):
     return min(runs, key=sum)
 
 
+def timed_with(package_folder):
+    """Each model's times, in a new process that imports the package from this folder."""
+    command, path = [sys.executable, __file__, "--json"], {"PYTHONPATH": str(package_folder)}
+    return json.loads(subprocess.check_output(command, env=os.environ | path))
+
+
+def race(commit):
+    root = Path(__file__).parents[1]
+    archive = subprocess.check_output(["git", "archive", commit, "rlcourse"], cwd=root)
+    with tempfile.TemporaryDirectory() as old, tarfile.open(fileobj=BytesIO(archive)) as files:
+        files.extractall(old, filter="data")
+        rounds = [(timed_with(old), timed_with(root)) for _ in range(5)]
+    print(f"{'':20}{'then':>7}{'now':>7}{'ratio':>7}")
+    ratios = []
+    for name in MODELS:
+        then, now = (min(sum(times[name]) for times in side) for side in zip(*rounds, strict=True))
+        print(f"{name:20}{then:7.0f}{now:7.0f}{then / now:6.1f}x")
+        ratios.append(then / now)
+    print(f"geometric mean {geometric_mean(ratios):.2f}x")
+
+
 if __name__ == "__main__":
-    print(f"{'':20}{'build':>7}{'solve':>7}{'both':>7}")
-    for name, make in MODELS.items():
-        build, solve = microseconds(make)
-        print(f"{name:20}{build:7.0f}{solve:7.0f}{build + solve:7.0f}")
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--against", metavar="COMMIT")
+    parser.add_argument("--json", action="store_true", help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if options.against:
+        race(options.against)
+    elif options.json:
+        print(json.dumps({name: microseconds(make) for name, make in MODELS.items()}))
+    else:
+        print(f"{'':20}{'build':>7}{'solve':>7}{'both':>7}")
+        for name, make in MODELS.items():
+            build, solve = microseconds(make)
+            print(f"{name:20}{build:7.0f}{solve:7.0f}{build + solve:7.0f}")

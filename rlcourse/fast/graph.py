@@ -45,9 +45,9 @@ def components(edges: CSR, source: np.ndarray, small: bool) -> np.ndarray:
         group = connected_components(links, connection="strong")[1][:-1]
         return np.unique(group, return_inverse=True)[1]
     # Kosaraju's method: search forwards, and then backwards from the nodes that finished last.
-    group, unseen = np.arange(len(links)), links.any(axis=1)
+    group, unseen = np.arange(len(links)), links.sum(axis=1) > 0
     finished = [node for root in range(len(links)) for node in _depth_first(links, root, unseen)]
-    into, unseen = links.T.copy(), links.any(axis=1)
+    into, unseen = links.T.copy(), links.sum(axis=1) > 0
     for root in reversed(finished):
         group[_depth_first(into, root, unseen)] = root
     return np.unique(group, return_inverse=True)[1]

@@ -76,8 +76,9 @@ class LinearSolver:
         x, residual = self.shifted(np.zeros(len(r)), r)
         first = size = np.abs(residual).max() + 1e-300
         while True:
-            affordable = (direct.cost - spent) / preconditioner.cost if direct else RESTART
-            steps = int(max(1, min(affordable, RESTART if self.gmres_was_slow or spent else TRIAL)))
+            steps = RESTART if self.gmres_was_slow or spent else TRIAL
+            if direct:
+                steps = int(np.clip((direct.cost - spent) / preconditioner.cost, 1, steps))
             noise, reached = EPSILON * np.abs(x).max(), False
             if size > 16 * noise:  # the residual is scaled to 1, so that no square overflows
                 rtol = max(aim, noise) / size / (1 if rough else 3)
@@ -97,7 +98,7 @@ class LinearSolver:
             # If the values overflow, the caller will see it and say so.
             if not aim < size < np.inf or is_solution(x, residual, P, r, aim):
                 return x + residual
-            if size > SLOW * before and size > 16 * noise and not self.gmres_was_slow:
+            if size > max(SLOW * before, 16 * noise) and not self.gmres_was_slow:
                 self.gmres_was_slow = True
                 preconditioner = choose_preconditioner(P, gamma, modified=True)
                 continue
@@ -106,7 +107,8 @@ class LinearSolver:
             if not priced and spent + left > 100 * preconditioner.cost:
                 direct, priced = cheapest(P, thorough=True), True
             # The pace tends to slacken. But a slow start proves little until it has had a try.
-            if direct and direct.cost < max(spent, priced * min(1.5 * left, 16 * spent)):
+            expected = min(1.5 * left, 16 * spent) if priced else 0
+            if direct and direct.cost < max(spent, expected):
                 return direct
 
 

@@ -28,7 +28,8 @@ def find_stages(bellman: BellmanOperator) -> list[Block]:
     far = np.abs(after - before).sum() * most > n * len(before)
     if not far or (bellman.gamma < 1 - 1e-12 and world.shorter_reach()):
         return []
-    bellman, stages = without_self_loops(bellman), []
+    bellman = without_self_loops(bellman)
+    stages: list[Block] = []
     inflow = np.where(world.absorbing, np.inf, 0)
     add_to_columns(inflow, bellman.P, 1)
     while (states := np.flatnonzero(inflow < RARE)).size and len(stages) < most:

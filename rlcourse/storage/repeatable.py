@@ -80,7 +80,7 @@ def answers_of(name: str, rule: Any, ask: Callable[[], list[Any]]) -> list[Any]:
 
 
 def _is_plain(value: Any, seen: set[Any]) -> bool:
-    """Whether this is a little data, or a function that names only plain things and so can't draw."""
+    """Whether this is a little data, or a function that names only such things, so can't draw."""
     kind = type(value)
     if kind in (int, float, bool, str, range) or value is None:
         return True

@@ -16,7 +16,7 @@ from rlcourse.fast import methods
 from rlcourse.fast.bellman_operator import BellmanOperator
 from rlcourse.fast.certificate import UNIT, Certificate, certify
 from rlcourse.fast.episodic.choices import LEAK, Choices
-from rlcourse.fast.episodic.reachability import end_components
+from rlcourse.fast.episodic.reachability import closed_subset
 from rlcourse.fast.gauss_seidel import Block, distances, sweep_blocks
 from rlcourse.fast.stages import find_stages
 from rlcourse.storage.model import StoredModel
@@ -50,14 +50,14 @@ def solve_quickly(world: StoredModel, tol: float) -> Solution | None:
         found = _converged(proposals, aim)
         if found is None or found.values[over].any() or (found.values[free] < 0).any():
             return None
-        policy = bellman.greedy_rows(found.Q, found.best)
+        V, policy = found.values + 0.0, bellman.greedy_rows(found.Q, found.best)
         guesses = _guess_weights(found, stages)
         if last_try:
             guesses = chain(guesses, _count_moves(bellman, found, over, tol))
         if (bound := _bound(bellman, found, policy, over, guesses, tol)) <= tol:
             break
-        proposals = methods.by_policy_iteration(bellman, found.values, aim := found.rounding)
-    return found.values + 0.0, bellman.world_rows(policy) // world.n_states, bound
+        proposals = methods.by_policy_iteration(bellman, V, aim := found.rounding)
+    return V, bellman.world_rows(policy) // world.n_states, bound
 
 
 def _has_free_loops(bellman: BellmanOperator) -> bool:
@@ -72,7 +72,8 @@ def _has_free_loops(bellman: BellmanOperator) -> bool:
     step, ends = sample.target - sample.source, sample.table.done
     if sample.any(step > 0).all() or sample.any((step < 0) | ends).all():
         return False
-    return bool(end_components(Choices.of(world, free), np.ones(len(free), bool))[0].any())
+    choices = Choices.of(world, free)
+    return bool(closed_subset(choices, ~choices.any(choices.table.done)).any())
 
 
 def _self_loops(bellman: BellmanOperator, marked: np.ndarray) -> np.ndarray:

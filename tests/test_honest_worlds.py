@@ -4,6 +4,7 @@ import random
 import secrets
 from fractions import Fraction
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import pytest
@@ -70,6 +71,28 @@ def in_a_table(draws={"demand": [rare_draw]}):  # noqa: B006
 )
 def test_a_rare_draw_is_found_however_the_rules_reach_it(demand):
     refused(shop(demand), "list them all")
+
+
+class Game(NamedTuple):
+    place: int
+
+    def play(self):
+        return [(1, Game(self.place + 1), rare_draw())]
+
+
+def test_a_draw_in_a_states_own_method_is_found():
+    rules = Game(0), lambda game: ["go"] * (game.place < 20), lambda game, action: game.play()
+    refused(lambda: rl.MDP.from_rules(*rules), "list them all")
+
+
+def test_rules_may_read_data_that_refers_to_itself():
+    hall = {"name": "hall"}
+    rooms = {"hall": hall, "attic": {"name": "attic", "door": hall}}
+    hall["door"] = rooms["attic"]
+    world = rl.MDP.from_rules(
+        "hall", lambda room: ["go"], lambda room, action: [(1, rooms[room]["door"]["name"], 1)]
+    )
+    assert world.states == ("hall", "attic")
 
 
 def test_plain_rules_that_change_what_they_read_are_refused():

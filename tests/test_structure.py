@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy import linalg, sparse
+from scipy import sparse
 
 import rlcourse as rl
 from rlcourse.fast import direct, evaluation, methods, shortlist
@@ -137,10 +137,27 @@ def test_a_band_is_solved_as_numpy_solves_it(below, above, seed):
     rng, n = np.random.default_rng(seed), 150
     P = np.triu(np.tril(rng.random((n, n)), above), -below)
     P, r = P / P.sum(axis=1, keepdims=True), rng.normal(size=n)
-    with mock.patch("scipy.linalg.solve_banded", wraps=linalg.solve_banded) as banded:
+    with mock.patch.object(direct, "_banded_lu", wraps=direct._banded_lu) as banded:
         x = direct.cheapest(matrix.to_csr(P), thorough=False).invert(0.99)(r)
-    assert not (below or above) or banded.call_args.args[0] == (below, above)
+    assert banded.called or not (below or above)
     assert x == pytest.approx(np.linalg.solve(np.eye(n) - 0.99 * P, r))
+
+
+def test_the_end_of_a_one_way_chain_is_worth_exactly_nothing():
+    state = np.tile(np.arange(3000), 2)
+    after = np.maximum(state - np.repeat([1, 8], 3000), 0)
+    world = rl.MDP.from_outcomes(3000, 1, state, 0, 0.5, after, -1.0 * (state > 0))
+    assert rl.evaluate(world, np.zeros(3000, int), 0.999)[0] == 0
+
+
+@pytest.mark.parametrize(("reward", "stay"), [(1e300, 1 - 1e-10), (1e307, 0)])
+def test_values_that_overflow_at_gamma_one_say_so(reward, stay):
+    rng, state = np.random.default_rng(0), np.arange(600)[:, None]
+    after = np.hstack([state, rng.integers(600, size=(600, 3))])
+    chances = np.array([stay, *(1 - stay) * np.array([0.5, 0.499, 0.001])])
+    columns = np.broadcast_arrays(state, 0, chances, after, reward, np.arange(4) == 3)
+    with pytest.raises(ValueError, match="too large for floating point"):
+        rl.solve(rl.MDP.from_outcomes(600, 1, *columns), 1)
 
 
 def test_one_successor_each_is_solved_as_numpy_solves_it():

@@ -24,7 +24,7 @@ class Certificate(NamedTuple):
     """Values, their backup, and what it proves."""
 
     values: np.ndarray
-    Q: np.ndarray  # indexed [action, state]
+    Q: np.ndarray  # indexed as the operator says
     best: np.ndarray  # TV
     size: float  # no value is larger, before the backup or after
     residual: float  # max |TV - V|, as computed

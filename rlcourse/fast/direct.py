@@ -52,7 +52,7 @@ def cheapest(P: Any, thorough: bool) -> DirectMethod:
     below, above = -int(ahead.min(initial=0)), int(ahead.max(initial=0))
     cost = 50_000 + 12 * len(P.data) + size * (below * above / 3 + 6 * (below + above) + 30)
     if cost < best.cost:
-        best = DirectMethod(cost, partial(_banded_lu, P, ahead))
+        best = DirectMethod(cost, lambda gamma: partial(_banded_lu, P, ahead, gamma))
     least = 300_000 + 400 * size + 80 * len(P.data)
     if thorough and 2 * least < best.cost and (cost := least + _fill_cost(P)) < best.cost:
         best = DirectMethod(cost, partial(_sparse_lu, P), reusable=True)
@@ -65,15 +65,22 @@ def _dense_lu(P: Any, gamma: float) -> Inverse:
     return partial(np.linalg.solve, system)
 
 
-def _banded_lu(P: CSR, ahead: np.ndarray, gamma: float) -> Inverse:
+def _banded_lu(P: CSR, ahead: np.ndarray, gamma: float, r: np.ndarray) -> np.ndarray:
     """For moves to nearby states. `ahead` has each entry's column less its row."""
-    from scipy.linalg import solve_banded
+    from scipy.linalg import lapack
 
-    below, above = -ahead.min(initial=0), ahead.max(initial=0)
-    cells = (above - ahead) * np.intp(P.width) + P.indices
-    band = np.bincount(cells, -gamma * P.data, (below + above + 1) * P.width).reshape(-1, P.width)
-    band[above] += 1
-    return partial(solve_banded, (below, above), band, check_finite=False)
+    below, above = -int(ahead.min(initial=0)), int(ahead.max(initial=0))
+    triangle = below == 0 or above == 0  # it needs no pivoting, which would blur exact zeros
+    diagonal = above if triangle else above + below  # room for the rows that pivoting moves
+    height = diagonal + below + 1
+    cells = P.indices * np.intp(height) + (diagonal - ahead)  # column by column, as LAPACK asks
+    band = np.bincount(cells, -gamma * P.data, P.width * height).reshape(-1, height).T
+    band[diagonal] += 1
+    if triangle:
+        return lapack.dtbtrs(band, r, uplo="L" if below else "U")[0]
+    if below == above == 1:
+        return lapack.dgtsv(band[3, :-1], band[2], band[1, 1:], r)[3]
+    return lapack.dgbsv(below, above, band, r, overwrite_ab=True)[2]
 
 
 def _pointer_doubling(P: CSR, gamma: float, r: np.ndarray) -> np.ndarray:

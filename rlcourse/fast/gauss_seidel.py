@@ -76,8 +76,9 @@ def make_blocks(bellman: BellmanOperator, distance: np.ndarray) -> list[Block]:
     count = min(math.ceil(count), depth, 256)
     # SciPy multiplies twice as fast when rows of equal length come together.
     kind = np.zeros(world.n_states, np.uint8)
-    for lengths in np.resize(P.counts.astype(np.uint8), (world.n_actions, world.n_states)):
-        kind = 3 * kind + lengths
+    if bellman.indptr is None:
+        for lengths in P.counts.astype(np.uint8).reshape(world.n_actions, -1):
+            kind = 3 * kind + lengths
     states = np.flatnonzero(~world.absorbing)
     block = (distance[states] % count).astype(np.uint16)
     states = states[np.argsort(block * 256 + kind[states], kind="stable")]

@@ -80,7 +80,7 @@ class LinearSolver:
             if direct:
                 steps = int(np.clip((direct.cost - spent) / preconditioner.cost, 1, steps))
             noise, reached = EPSILON * np.abs(x).max(), False
-            if size > 16 * noise:  # the residual is scaled to 1, so that no square overflows
+            if 16 * noise < size < np.inf:  # the residual is scaled, so that no square overflows
                 rtol = max(aim, noise) / size / (1 if rough else 3)
                 change, steps, reached = gmres.cycle(
                     preconditioner, residual / size, rtol, steps, self.continuing

@@ -58,7 +58,8 @@ def by_sweeps(
 ) -> Iterator[Certificate]:
     """`proposals` by sweeps from V, which take turns with exact policy iteration if slow.
 
-    With a `distance`, the sweeps are in place and in that order. The first may be `over_relaxed`.
+    They never run out. With a `distance`, the sweeps are in place and in that order, and the
+    first run of them may be `over_relaxed`.
     """
     world, sweep, patience = bellman.world, bellman.backup, _patience(bellman)
     first_sweep = sweep

@@ -18,11 +18,8 @@ MOST_LISTS = 30
 def by_shortlists(bellman: BellmanOperator, V: np.ndarray, method: PolicyIteration) -> np.ndarray:
     """Better values than V, from each state's best action, its neighbours and a few further off."""
     world = bellman.world
-    if (
-        bellman.P is not world.P
-        or world.n_actions < MANY_ACTIONS
-        or len(bellman.rewards) < MANY_MOVES
-    ):
+    many = world.n_actions >= MANY_ACTIONS and len(bellman.rewards) >= MANY_MOVES
+    if bellman.indptr is not None or not many:
         return V
     steps = np.union1d(np.arange(3), np.geomspace(3, world.n_actions, 12).astype(int))
     steps = np.union1d(-steps, steps)[:, None]

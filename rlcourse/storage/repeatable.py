@@ -20,26 +20,29 @@ REPEATS = 8  # pairs of calls to compare, in case the rules use a generator that
 MANY_REPEATS = 2000  # if they seem to make such a generator
 MAKERS = frozenset({"default_rng", "RandomState", "Random", "SystemRandom"})
 STRIDE = 2_654_435_761  # a prime, since evenly spaced moves might all take the same action
+MOST_LOOKED_AT = 200  # of the things that the rules name
 MOST_COMPARED = 10_000  # of one call's actions or outcomes
 
 
 class RuleWatch:
     """Made before the rules are first called, it notes the state of their random generators."""
 
-    def __init__(self, actions: Callable[..., Any], outcomes: Callable[..., Any]) -> None:
+    def __init__(
+        self, start: Hashable, actions: Callable[..., Any], outcomes: Callable[..., Any]
+    ) -> None:
         self.actions, self.outcomes = actions, outcomes
-        plain = _is_plain((actions, outcomes), set())  # then the costly note can be spared
+        plain = _are_plain(start, actions, outcomes)  # then the costly note can be spared
         self.before = None if plain else _generator_states(actions, outcomes)
 
     def refuse_if_random(
         self, names: Sequence[Hashable], states: Sequence[int], actions: Sequence[Hashable]
     ) -> None:
         """Raise ValueError if the rules are random. Move m took actions[m] in names[states[m]]."""
-        drew, repeats = False, 2  # plain rules can still change what they read
+        drew = suspect = False
         if self.before is not None:
             drew = _generator_states(self.actions, self.outcomes) != self.before
             suspect = _makes_a_generator(self.actions) or _makes_a_generator(self.outcomes)
-            repeats = MANY_REPEATS if suspect else REPEATS
+        repeats = MANY_REPEATS if suspect else REPEATS
         for k in range(repeats if states else 0):
             move = (k + 1) * STRIDE % len(states)
             _require_same_twice("outcomes", self.outcomes, names[states[move]], actions[move])
@@ -79,22 +82,24 @@ def answers_of(name: str, rule: Any, ask: Callable[[], list[Any]]) -> list[Any]:
     return answers
 
 
-def _is_plain(value: Any, seen: set[Any]) -> bool:
-    """Whether this is a little data, or a function that names only such things, so can't draw."""
-    kind = type(value)
-    if kind in (int, float, bool, str, range) or value is None:
-        return True
-    if kind in (tuple, list, dict) and len(value) <= 50:
-        parts = [*value, *value.values()] if kind is dict else value
-    elif kind is FunctionType and value not in seen:
-        seen.add(value)
-        names, scope = _names_in(value.__code__), value.__globals__
-        if not sys.modules.keys().isdisjoint(names) or vars(value):  # it may import one
+def _are_plain(*things: Any) -> bool:
+    """Whether these are a little data, and functions that name only such things: no generator."""
+    found, seen = list(things), set()
+    for thing in found:  # the list grows
+        kind = type(thing)
+        if kind in (int, float, bool, str, range) or thing is None or id(thing) in seen:
+            continue
+        seen.add(id(thing))
+        if kind in (tuple, list, dict) and len(found) + len(thing) <= MOST_LOOKED_AT:
+            found += [*thing, *thing.values()] if kind is dict else thing
+        elif kind is FunctionType and not vars(thing):
+            names, scope = _names_in(thing.__code__), thing.__globals__
+            if not sys.modules.keys().isdisjoint(names):  # it may import that module
+                return False
+            found += [scope[name] for name in names if name in scope] + _held_by(thing)
+        else:
             return False
-        parts = [scope[name] for name in names if name in scope] + _held_by(value)
-    else:
-        return kind is FunctionType
-    return all(_is_plain(part, seen) for part in parts)
+    return True
 
 
 def _names_in(code: CodeType) -> tuple[str, ...]:

@@ -35,7 +35,7 @@ def read_rules(start: Hashable, actions: Actions, outcomes: Results, max_states:
         if not callable(rule):
             raise ValueError(say("rules.not_a_function", name=name, value=written(rule)))
     search = _Search([start], validate.whole("max_states", max_states, 1))
-    watch = RuleWatch(actions, outcomes)
+    watch = RuleWatch(start, actions, outcomes)
     try:
         search.run(actions, outcomes)
     except ValueError:  # random numbers are one way to reach new states for ever

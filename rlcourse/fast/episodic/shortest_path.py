@@ -56,7 +56,8 @@ def solve_quickly(world: StoredModel, tol: float) -> Solution | None:
             guesses = chain(guesses, _count_moves(bellman, found, over, tol))
         if (bound := _bound(bellman, found, policy, over, guesses, tol)) <= tol:
             break
-        proposals = methods.by_policy_iteration(bellman, V, aim := found.rounding)
+        aim = found.rounding
+        proposals = methods.by_policy_iteration(bellman, V, aim)
     return V, bellman.world_rows(policy) // world.n_states, bound
 
 
@@ -94,7 +95,8 @@ def _proposals(
     costs = -sample[(sample < 0) & (sample > -np.inf)]
     cost = np.median(costs) * ~over if costs.size else V
     if stages:
-        yield certify(bellman, V := sweep_blocks(stages, V))
+        V = sweep_blocks(stages, V)
+        yield certify(bellman, V)
     elif methods.has_blocks(bellman) and methods.suits_sweeps(bellman):
         low = -(len(V) ** 0.5) * cost  # an exit that is worse than this is not headed for
         distance = distances(bellman, bellman.backup(low) - low, len(V))
@@ -129,8 +131,8 @@ def _guess_weights(found: Certificate, stages: list[Block]) -> Iterator[np.ndarr
         yield left
     yield 2 * found.size - found.values  # they fall if every move costs something
     yield 2 * found.size + found.values  # or if every move pays
-    yield (order := 1.0 + np.arange(len(found.values)))[::-1]  # or if moves only go up the states
-    yield order
+    order = 1.0 + np.arange(len(found.values))
+    yield from (order[::-1], order)  # or if moves only go up the states, or down
 
 
 def _count_moves(

@@ -12,7 +12,6 @@ from html import unescape
 from grading.classroom import NAME, WAVE, Work, folder, table, zipped
 
 from rlcourse.cli import main
-from rlcourse.commands.grade.results.arrivals import RESTS_ON_ONE
 from rlcourse.commands.grade.results.deciding import decide
 from rlcourse.commands.grade.results.ledger import Ledger
 from rlcourse.commands.grade.results.rows import term_of
@@ -34,8 +33,6 @@ def marked_once(notebook):
 class Course:
     def __init__(self, root):
         self.root, self.out = root, root / "results"
-        self.confirms = True
-        """Whether to say yes when asked if a worksheet is for what one student has handed in."""
 
     def grade(self, name=None, files=None, *options):
         """Save a download under this name, grade it, and give each row's score and status."""
@@ -45,9 +42,6 @@ class Course:
             folder(self.root / name, files)
         paths = [str(self.root / name)] if name else []
         assert main(["grade", *paths, "--out", str(self.out), *map(str, options)]) == 0
-        for question in self.term().questions if self.confirms else []:
-            if RESTS_ON_ONE in question.evidence:
-                self.decide(f"{question.id}=a")
         return self.scores()
 
     def scores(self):

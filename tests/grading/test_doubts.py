@@ -89,19 +89,14 @@ def test_an_answer_on_a_typed_id_does_not_claim_the_files_name(course):
     assert course.asked() == ["whose"]
 
 
-def test_a_lone_notebook_does_not_say_what_a_worksheet_is_for(course):
-    course.confirms = False
+def test_a_lone_notebook_asks_nothing_and_a_class_can_outvote_it(course):
     course.grade("3.zip", moodle(Mita_1=TEN), *sheet(course))
+    assert course.asked() == []
+    course.grade("3.zip", moodle(Mita_1=TEN, Omar_2=NINE_3, Zed_3=TEN_3))
     assert (scored(course), course.asked()) == ({}, ["worksheet"])
-    assert not any(line[5] for line in course.upload()[0][1:])
-    course.answer("None of these")
-    assert (course.upload(), course.asked()) == (([], {}), ["misplaced"])
-    course.grade("3.zip", moodle(Mita_1=TEN_3, Omar_2=NINE_3))
-    assert [line[5] for line in course.upload(THIRD)[0][1:]] == ["100.00", "90.00", ""]
 
 
-def test_a_majority_of_one_does_not_either(course):
-    course.confirms = False
+def test_a_majority_of_one_does_not_say_what_a_worksheet_is_for(course):
     course.grade("3.zip", moodle(Mita_1=TEN, Omar_2=SIX, Zed_3=TEN_3), *sheet(course))
     assert (scored(course), course.asked()) == ({}, ["worksheet"])
     course.answer()

@@ -208,7 +208,6 @@ def test_another_sites_worksheet_renames_nobody(course):
     assert (course.asked(), course.totals()["Ria_1"]) == (["worksheet"], "")
     assert course.totals()["Mita_1"] == "10"
     course.answer()
-    course.answer(about="marks go into")
     assert (uploaded(course), uploaded(course, "-2")) == (["100.00", "90.00", ""], ["60.00", ""])
 
     changed = worksheet((1, "Ria", "r@y.edu", graded(100)), (2, "Sam", "s@y.edu"))
@@ -223,7 +222,6 @@ def test_a_namesake_with_the_same_number_on_another_site_replaces_nothing(course
         course.grade(f"{site}.zip", moodle(Mita_1=work), *roster)
     course.answer("another Moodle site", about="for one assignment")
     course.answer("two people")
-    course.answer(about="marks go into")
     assert (uploaded(course), uploaded(course, "-2")) == (["100.00"], ["60.00"])
 
 

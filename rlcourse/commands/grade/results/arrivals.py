@@ -190,11 +190,12 @@ def _unlink_namesakes(arrivals: list[Arrival], dropboxes: list[Dropbox]) -> None
 
 
 def _is_unclear(arrivals: list[Arrival]) -> bool:
-    """Would one student fewer leave these notebooks with no majority for their assignment?"""
+    """Do these notebooks disagree, with a majority of only one for their assignment?"""
     work = [one for one in arrivals if one.submission.versions]
     senders = {one.submission.sender.number for one in work}
     agreeing = {one.submission.sender.number for one in work if not one.is_misplaced}
-    return bool(agreeing) and len(agreeing) - 1 <= len(senders - agreeing)
+    others = senders - agreeing
+    return bool(agreeing and others) and len(agreeing) - 1 <= len(others)
 
 
 def _choose_assignment(dropbox: Dropbox, decision: WorksheetFor | None, is_unclear: bool) -> None:

@@ -11,7 +11,7 @@ import pytest
 from exact import distance, exact_q, exact_values, random_table
 
 import rlcourse as rl
-from rlcourse.fast import episodic, gauss_seidel, methods, stages
+from rlcourse.fast import episodic, gauss_seidel, methods, policy_iteration, stages
 from rlcourse.fast.bellman_operator import BellmanOperator
 from rlcourse.fast.certificate import certify
 from rlcourse.fast.episodic import shortest_path
@@ -218,3 +218,26 @@ def test_sweeps_that_overshoot_too_far_only_cost_time():
     with mock.patch.object(gauss_seidel, "relaxation", return_value=np.full(3600, 2.5)):
         wild = rl.solve(world, 1)
     assert wild.values == pytest.approx(rl.solve(world, 1).values, abs=2e-6)
+
+
+@pytest.mark.parametrize(("gamma", "tol"), [(0.9, 1e-6), (0.9999, 1e-9)])
+def test_few_allowed_moves_give_the_same_answer_below_gamma_one(gamma, tol):
+    world = rl.MDP.from_table(shuffled_game(2, back=0.05)[0])
+    result = rl.solve(world, gamma, tol)
+    assert np.array_equal(result.policy, rl.greedy(world, result.values, gamma))
+    world.stored.allowed = None
+    assert np.abs(result.values - rl.solve(world, gamma, tol).values).max() <= 2 * tol
+
+
+@pytest.mark.parametrize("gain", [1, 1e-9])
+def test_a_loop_that_gains_is_soon_left_to_the_careful_way(gain):
+    def outcomes(place, action):
+        if action == "quit":
+            return [(1, place, -1000, True)]
+        return [(0.5, max(place - 1, 0), gain), (0.5, min(place + 1, 2999), gain)]
+
+    world = rl.MDP.from_rules(0, lambda place: ["quit", "wander"], outcomes)
+    with mock.patch.object(policy_iteration, "certify", wraps=certify) as backups:
+        quick = shortest_path.solve_quickly(world.stored, 1e-6)
+    assert quick is None or quick[2] == np.inf
+    assert backups.call_count < 60

@@ -36,7 +36,14 @@ def estimates(world: StoredModel, gamma: float, tol: float) -> Iterator[Estimate
         raise ValueError(say("solve.gamma_too_near_one", gamma=gamma))
     if world.largest_reward > LARGEST_VALUE * (1 - gamma):
         raise ValueError(say("solve.overflow", reward=world.largest_reward))
-    last = yield from _until_stalled(bellman, tol)
+    if world.allowed and 4 * len(world.allowed.rows) < len(bellman.rewards):
+        for last in _until_stalled(BellmanOperator.of(world, gamma, ragged=True), tol):
+            if last.bound <= tol:
+                break
+        found = certify(bellman, last.values)  # what follows needs a Q-value for every action
+        yield (last := Estimate(found.values, found.bound, found))
+    else:
+        last = yield from _until_stalled(bellman, tol)
     # Rounding is in the way, so solve again for the small part that is left.
     base, rest, rounding = split(bellman, last.values, last.proof.Q, last.bound)
     floor = rounding / contraction_gap(bellman) + EPSILON * float(np.abs(base).max())

@@ -31,7 +31,8 @@ class LinearSolver:
 
     def __init__(self, gamma: float, continuing: bool = False) -> None:
         self.gamma, self.continuing = gamma, continuing
-        self.gmres_won = self.gmres_was_slow = False
+        self.gmres_won = self.modified = False
+        self.rates = {False: 0.0, True: 0.0}  # of the last slow cycle, plain and modified
         self.lost_to = 0.0  # the cost of an elimination that GMRES has failed to beat
         self.last_cost = 0.0  # of the last solution
         self.kept: dict[int, Inverse] = {}  # the last sparse LU, under its size
@@ -72,11 +73,11 @@ class LinearSolver:
     ) -> np.ndarray | DirectMethod:
         """The solution by restarted GMRES, or else the direct method that would be quicker."""
         gamma, spent, priced = self.gamma, 0.0, self.lost_to > 0 and direct is not None
-        preconditioner = choose_preconditioner(P, gamma, self.gmres_was_slow)
+        preconditioner = choose_preconditioner(P, gamma, self.modified)
         x, residual = self.shifted(np.zeros(len(r)), r)
         first = size = np.abs(residual).max() + 1e-300
         while True:
-            steps = RESTART if self.gmres_was_slow or spent else TRIAL
+            steps = RESTART if spent or self.rates[False] else TRIAL
             if direct:
                 steps = int(np.clip((direct.cost - spent) / preconditioner.cost, 1, steps))
             noise, reached = EPSILON * np.abs(x).max(), False
@@ -98,10 +99,13 @@ class LinearSolver:
             # If the values overflow, the caller will see it and say so.
             if not aim < size < np.inf or is_solution(x, residual, P, r, aim):
                 return x + residual
-            if size > max(SLOW * before, 16 * noise) and not self.gmres_was_slow:
-                self.gmres_was_slow = True
-                preconditioner = choose_preconditioner(P, gamma, modified=True)
-                continue
+            if size > max(SLOW * before, 16 * noise):
+                self.rates[self.modified] = (size / before) ** (1 / steps)
+                if self.rates[not self.modified] < self.rates[self.modified]:
+                    self.modified = not self.modified
+                    preconditioner = choose_preconditioner(P, gamma, self.modified)
+                if not self.rates[True]:  # the modified one has yet to have its try
+                    continue
             digits_left = math.log(size / max(aim, EPSILON * np.abs(x).max(), 1e-300))
             left = spent * digits_left / (max(math.log(first / size), 0) + 0.01)
             if not priced and spent + left > 100 * preconditioner.cost:

@@ -8,7 +8,7 @@ ends, and earns at least V - k w. Where some loop is free there are no such weig
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice, takewhile
+from itertools import chain
 
 import numpy as np
 
@@ -21,7 +21,8 @@ from rlcourse.fast.gauss_seidel import Block, distances, sweep_blocks
 from rlcourse.fast.stages import find_stages
 from rlcourse.storage.model import StoredModel
 
-MOST_ROUNDS = 200
+PATIENCE = 20  # proposals, in which the residual must halve
+LONGEST = 1e9  # moves. A policy that lasts longer may never end, and needs the careful way.
 DAMPING = 0.003  # taken off gamma in the first evaluation, and less in each after it
 SLOPE = 3  # a first guess at the moves that each step toward the end will take
 Solution = tuple[np.ndarray, np.ndarray, float]  # values, a policy, and their bound
@@ -47,7 +48,7 @@ def solve_quickly(world: StoredModel, tol: float) -> Solution | None:
     aim = tol / (50 * world.n_states**0.5)  # errors add up over the moves of an episode
     proposals = _proposals(bellman, stages, over, aim)
     for last_try in (False, True):
-        found = _converged(proposals, aim)
+        found = _converged(proposals, aim, LONGEST * world.largest_reward)
         if found is None or found.values[over].any() or (found.values[free] < 0).any():
             return None
         V, policy = found.values + 0.0, bellman.greedy_rows(found.Q, found.best)
@@ -114,11 +115,17 @@ def _proposals(
     yield from methods.by_policy_iteration(bellman, V, aim, damping)
 
 
-def _converged(proposals: Iterator[Certificate], aim: float) -> Certificate | None:
-    """The first proposal whose residual is near `aim`, or is as small as rounding allows."""
-    for found in islice(proposals, MOST_ROUNDS):
-        if not found.residual > max(4 * aim, 8 * found.rounding):
-            return found if np.isfinite(found.residual) else None
+def _converged(proposals: Iterator[Certificate], aim: float, largest: float) -> Certificate | None:
+    """The first proposal whose residual is near `aim`; None if they stall, or pass `largest`."""
+    record, waited = np.inf, 0
+    for found in proposals:
+        waited += 1
+        if found.residual < record / 2:
+            record, waited = found.residual, 0
+        if waited > PATIENCE or not found.size <= largest:
+            break
+        if found.residual <= max(4 * aim, 8 * found.rounding):
+            return found
     return None
 
 
@@ -144,7 +151,7 @@ def _count_moves(
     moves = np.where(near, 1.0 * ~over.take(bellman.states()), -np.inf)
     counting = replace(bellman, rewards=moves, reward_sizes=(1, 0))
     counts = methods.by_policy_iteration(counting, 1.0 * ~over, 0.1)
-    if longest := _converged(takewhile(lambda count: count.size * error < tol / 10, counts), 0.1):
+    if longest := _converged(counts, 0.1, min(tol / 10 / error, LONGEST)):
         yield np.abs(longest.values)
 
 

@@ -1,4 +1,4 @@
-"""Race rl.solve at gamma 1 against the fastest of Storm's sound methods, in processor time.
+"""Race rl.solve at gamma 1 against the fastest of Storm's sound methods.
 
     uv run --with-requirements benchmarks/peers.txt python benchmarks/storm.py
         [tuned] [varied] [untuned] [growth] [--only pig]
@@ -17,7 +17,7 @@ import ending_varied
 import numpy as np
 import stormpy
 from scipy import sparse
-from timing import Clock, Method, fastest, timed
+from timing import Method, fastest, timed
 
 import rlcourse as rl
 
@@ -127,6 +127,5 @@ if __name__ == "__main__":
     parser.add_argument("tables", nargs="*", help=f"any of {', '.join(TABLES)}; by default all")
     parser.add_argument("--only", default="", help="parts of models' names, with commas between")
     options = parser.parse_args()
-    Clock.count_processor_time()
     for table in options.tables or TABLES:
         TABLES[table](options.only)

@@ -4,7 +4,7 @@ import os
 
 import pytest
 from grading.classroom import ALL, WAVE, Work, folder, linux
-from grading.term import NINE, NINE_3, PDF, SIX, TEN, TEN_3, THIRD, moodle, worksheet
+from grading.term import NINE, NINE_3, PDF, SIX, TEN, TEN_3, moodle, worksheet
 
 from rlcourse.cli import main
 from rlcourse.commands.grade.results.decisions import HandMark

@@ -3,242 +3,281 @@
 Each function returns what `MDP.from_rules` takes: a start, actions and outcomes.
 """
 
+from collections import Counter
 from itertools import product
-from math import cos, floor
+from math import comb
 
 
-def pairs_from_memory(pairs=160):
-    """Turn up cards two at a time to clear all pairs in the fewest turns, at times forgetting."""
+def mate_with_a_rook(size=5):
+    """Mate a king that moves at random in the fewest moves; a draw sets the pieces up again."""
+    board = list(product(range(size), repeat=2))
+    near = {
+        (x, y): [(i, j) for i, j in board if max(abs(x - i), abs(y - j)) == 1] for x, y in board
+    }
+    start = ((0, 0), (0, 1), (size - 2, size - 2))
 
-    def actions(state):
-        left, known = state
-        return ["two new"] * (left > 0) + ["new then known"] * (known > 0)
-
-    def outcomes(state, action):
-        left, known = state
-        hidden = 2 * left - known
-        ways = [(known / hidden, left - 1, known - 1, 1)]
-        fresh = 1 - known / hidden
-        if action == "new then known":
-            ways.append((fresh, left, known + 1, 1))
-        elif known < left:
-            each = fresh / (hidden - 1)
-            ways.append((each, left - 1, known, 1))
-            ways.append((each * known, left - 1, known, 2))
-            ways.append((each * (hidden - 2 - known), left, known + 2, 1))
-        found = []
-        for p, remain, seen, turns in ways:
-            slip = 0.5 * seen / pairs
-            found.append((p * (1 - slip), (remain, seen), -turns))
-            found.append((p * slip, (remain, seen - 1), -turns))
-        return [way for way in found if way[0] > 0]
-
-    return (pairs, 0), actions, outcomes
-
-
-def mountain_car(places=180, speeds=120):
-    """Rock a weak car out of a valley in the fewest steps, on a grid of places and speeds."""
-
-    def between(share, points):
-        exact = min(max(share, 0), 1) * points
-        low = floor(exact)
-        return [(1 - (exact - low), low), (exact - low, low + 1)]
-
-    def outcomes(state, throttle):
-        x, v = -1.2 + 1.7 * state[0] / places, -0.07 + 0.14 * state[1] / speeds
-        v = min(max(v + 0.001 * throttle - 0.0025 * cos(3 * x), -0.07), 0.07)
-        x += v
-        if x < -1.2:
-            v = 0
-        corners = product(between((x + 1.2) / 1.7, places), between((v + 0.07) / 0.14, speeds))
-        return [(p * q, (place, speed), -1) for (p, place), (q, speed) in corners if p * q > 0]
-
-    start = (round(places * 0.4), speeds // 2)
-    return start, lambda state: [-1, 0, 1] * (state[0] < places), outcomes
-
-
-def electric_road_trip(legs=150, battery=80):
-    """Choose speeds and charging stops in a changing wind, to end a long drive soonest."""
-    paces = {"slow": (9, 2), "steady": (7, 3), "fast": (5.5, 5)}
+    def lines(rook, blockers):
+        for dx, dy in [(1, 0), (-1, 0), (0, 1), (0, -1)]:
+            square = (rook[0] + dx, rook[1] + dy)
+            while square in near and square not in blockers:
+                yield square
+                square = (square[0] + dx, square[1] + dy)
 
     def actions(state):
-        leg, charge, _ = state
-        return [*paces] + ["charge"] * (leg % 7 == 0 and charge < battery) if leg < legs else []
-
-    def outcomes(state, action):
-        leg, charge, wind = state
-        winds = [(0.1, max(wind - 1, -1)), (0.8, wind), (0.1, min(wind + 1, 1))]
-        if action == "charge":
-            topped = min(charge + (10 if charge < 0.7 * battery else 4), battery)
-            ways = [(0.75, topped, 6), (0.25, charge, 6)]
-        else:
-            minutes, use = paces[action]
-            lefts = [(0.7, charge - use - wind), (0.3, charge - use - wind - 1)]
-            ways = [(p, n, minutes) if n >= 0 else (p, 15, minutes + 120) for p, n in lefts]
-            leg += 1
-        return [(p * q, (leg, n, after), -time) for p, n, time in ways for q, after in winds]
-
-    return (0, battery, 0), actions, outcomes
-
-
-def win_over_the_town(voters=180):
-    """Canvass or argue as opinions spread, for the best chance to win over two thirds first."""
-    needed = 2 * voters // 3
-    efforts = {"canvass": (1.15, 1, 1), "argue": (1, 1.3, 1.15), "reassure": (0.9, 0.9, 0.8)}
-
-    def outcomes(state, action):
-        ours, theirs = state
-        unsure = voters - ours - theirs
-        recruit, unsettle, waver = efforts[action]
-        events = [
-            (recruit * (ours + 1) * unsure, (ours + 1, theirs)),
-            (1.1 * (theirs + 1) * unsure, (ours, theirs + 1)),
-            (unsettle * ours * theirs, (ours, theirs - 1)),
-            (waver * ours * theirs, (ours - 1, theirs)),
-        ]
-        total = sum(rate for rate, _ in events)
-        return [(rate / total, to, int(to[0] == needed)) for rate, to in events if rate]
-
-    start = (voters // 4, voters // 3)
-    return start, lambda state: efforts if max(state) < needed else [], outcomes
-
-
-def seat_the_diners(ticks=180, small=12, large=6):
-    """Seat or turn away couples and parties as tables come free, to take most before closing."""
-
-    def actions(state):
-        tick, twos, fours, waiting = state
-        if tick == ticks:
+        if state == "mate":
             return []
-        at_small = ["small table"] * (waiting == "couple" and twos < small)
-        return ["no table", *at_small] + ["large table"] * (waiting != "nobody" and fours < large)
+        king, rook, foe = state
+        steps = [(to, rook) for to in near[king] if to != rook and to not in near[foe]]
+        return steps + [(king, to) for to in lines(rook, (king, foe))]
 
     def outcomes(state, action):
-        tick, twos, fours, waiting = state
-        bill = 0 if action == "no table" else {"couple": 45, "party": 110}[waiting]
-        twos, fours = twos + (action == "small table"), fours + (action == "large table")
-        busy = 1.4 - abs(2 * tick / ticks - 1)
-        events = [
-            (0.3 * busy, twos, fours, "couple"),
-            (0.12 * busy, twos, fours, "party"),
-            (0.02 * twos, twos - 1, fours, "nobody"),
-            (0.015 * fours, twos, fours - 1, "nobody"),
-        ]
-        events.append((1 - sum(event[0] for event in events), twos, fours, "nobody"))
-        return [(p, (tick + 1, *after), bill) for p, *after in events if p > 0]
+        king, rook = action
+        attacked = {*near[king], *lines(rook, (king,))}
+        flights = [to for to in near[state[2]] if to not in attacked]
+        if not flights:
+            return [(1, "mate" if state[2] in attacked else start, -1)]
+        return [(1 / len(flights), start if to == rook else (*action, to), -1) for to in flights]
 
-    return (0, 0, 0, "nobody"), actions, outcomes
+    return start, actions, outcomes
 
 
-def shaky_peg_solitaire(rows=4, columns=4):
-    """Jump pegs, though a jumped peg may stay put, for the best chance of leaving just one."""
-    jumps = [
-        tuple((row + k * down) * columns + column + k * right for k in range(3))
-        for row, column in product(range(rows), range(columns))
-        for down, right in [(0, 1), (1, 0), (0, -1), (-1, 0)]
-        if 0 <= row + 2 * down < rows and 0 <= column + 2 * right < columns
-    ]
+def pit_stops(laps=60, life=30):
+    """Choose pace and tyre changes under passing showers, to lose the least time in a race."""
+    tyres = {"soft": (0, 8, 2), "hard": (0.8, 9, 1), "wet": (4, 3, 1)}
+    weather = {"dry": [(0.95, "dry"), (0.05, "rain")], "rain": [(0.15, "dry"), (0.85, "rain")]}
 
-    def actions(pegs):
-        return [(a, b, c) for a, b, c in jumps if pegs >> a & pegs >> b & ~pegs >> c & 1]
-
-    def outcomes(pegs, jump):
-        source, over, target = jump
-        moved = pegs - (1 << source) + (1 << target)
-        taken = moved - (1 << over)
-        return [(0.85, taken, int(taken.bit_count() == 1)), (0.15, moved, 0)]
-
-    return 2 ** (rows * columns) - 1 - 2, actions, outcomes
-
-
-def agree_on_channels(masts=9, channels=3):
-    """Wake one clashing mast of a ring to retune at random, until no neighbours share a channel."""
-    links = [(mast, (mast + 1) % masts) for mast in range(masts)] + [(0, 4), (2, 6), (3, 8)]
-
-    def actions(tuned):
-        return sorted({mast for a, b in links if tuned[a] == tuned[b] for mast in (a, b)})
-
-    def outcomes(tuned, mast):
-        cost = -sum(tuned[a] == tuned[b] for a, b in links)
+    def outcomes(state, action):
+        lap, tyre, wear, sky, safety_car = state
+        lost = 0.6 * (action == "nurse")
+        if action in tyres:
+            tyre, wear, lost = action, 0, 11 if safety_car else 22
+        in_dry, in_rain, rate = tyres[tyre]
+        lost += (in_dry if sky == "dry" else in_rain) + 6 * (wear / life) ** 2
+        harm = 0.3 if action == "nurse" else 0.85
+        wears = [(harm, min(wear + rate, life)), (1 - harm, wear)]
+        out = 0.6 if safety_car else 0.03
+        draws = product(wears, weather[sky], [(out, True), (1 - out, False)])
         return [
-            (1 / channels, (*tuned[:mast], channel, *tuned[mast + 1 :]), cost)
-            for channel in range(channels)
+            (p * q * r, (lap + 1, tyre, worn, after, car), -lost)
+            for (p, worn), (q, after), (r, car) in draws
         ]
-
-    return (0,) * masts, actions, outcomes
-
-
-def raid_a_temple(gems=(1, 2, 3, 5, 7, 9, 11, 14), hazards=4, raids=3):
-    """Turn up gems and hazards, and leave before any hazard shows twice, for the most treasure."""
 
     def actions(state):
-        return ["go on", "leave"] if state[0] < raids else []
+        return ["push", "nurse", *tyres] if state[0] < laps else []
+
+    return (0, "soft", 0, "dry", False), actions, outcomes
+
+
+def cross_the_highway(lanes=9, width=13, period=60):
+    """Hop between lanes of moving cars, at times slipping, for the best chance to get across."""
+    hops = {"up": (1, 0), "down": (-1, 0), "left": (0, -1), "right": (0, 1), "wait": (0, 0)}
+
+    def land(lane, column, tick):
+        if lane > lanes:
+            return "across", 1
+        speed = (1 + lane % 2) * (1 if lane % 4 < 2 else -1)
+        gap = (4, 5, 6)[lane % 3]
+        if lane > 0 and (column - speed * tick // 2 + 2 * lane) % gap == 0:
+            return "hit", 0
+        return (lane, column, tick), 0
 
     def outcomes(state, action):
-        raid, found, seen = state
-        next_raid = (raid + 1, 0, 0)
-        if action == "leave":
-            return [(1, next_raid, sum(gem for k, gem in enumerate(gems) if found >> k & 1))]
-        cards = [(1, (raid, found | 1 << k, seen)) for k in range(len(gems)) if not found >> k & 1]
-        for k in range(hazards):
-            cards.append((2, next_raid) if seen >> k & 1 else (3, (raid, found, seen | 1 << k)))
-        pack = sum(copies for copies, _ in cards)
-        return [(copies / pack, after, 0) for copies, after in cards]
-
-    return (0, 0, 0), actions, outcomes
-
-
-def draw_down_a_dam(depth=900, rains=8):
-    """Set the sluices to empty a reservoir for repairs, paying for delay, floods and spills."""
-
-    def outcomes(state, gates):
-        level, rain = state
-        inflow = rain * (rain + 1) // 3
-        weather = [(0.35, max(rain - 1, 0)), (0.45, rain), (0.2, min(rain + 1, rains - 1))]
+        lane, column, tick = state
         found = []
-        for (p, extra), (q, after) in product([(0.5, 0), (0.3, 1), (0.2, 3)], weather):
-            water = max(level + inflow + extra - 3 * gates, 0)
-            flood = max(3 * gates + 2 * rain - 12, 0) ** 2 / 10
-            cost = 1 + flood + 5 * max(water - depth, 0)
-            found.append((p * q, (min(water, depth), after), -cost))
+        for hop, (up, right) in hops.items():
+            place = max(lane + up, 0), min(max(column + right, 0), width - 1)
+            found.append((0.88 if hop == action else 0.03, *land(*place, (tick + 1) % period)))
         return found
 
-    return (depth * 3 // 4, 2), lambda state: range(7) if state[0] else [], outcomes
+    return (0, width // 2, 0), lambda state: [] if isinstance(state, str) else [*hops], outcomes
 
 
-def orchard(fruit=12, raven=10):
-    """Pick four trees bare by the roll of a die, for the best chance of beating the raven."""
-
-    def pick(trees, tree):
-        return tuple(sorted(max(n - (k == tree), 0) for k, n in enumerate(trees)))
+def bid_at_an_auction(lots=30, budget=140):
+    """Spread a budget over sealed bids for lots of varying worth, to take home the most."""
+    worths = [(0.5, 5), (0.35, 12), (0.15, 30)]
 
     def actions(state):
-        trees, steps, basket = state
-        if not any(trees) or steps == raven:
+        left, money, _ = state
+        return list(range(min(money, 20) + 1)) if left else []
+
+    def outcomes(state, bid):
+        left, money, worth = state
+        win = bid**2 / (bid**2 + (0.6 * worth) ** 2)
+        ways = [(win, money - bid, worth), (1 - win, money, 0)]
+        return [
+            (p * q, (left - 1, purse, shown), gain)
+            for p, purse, gain in ways
+            for q, shown in worths
+            if p > 0
+        ]
+
+    return (lots, budget, 12), actions, outcomes
+
+
+def cant_stop(heights=(5, 7, 5)):
+    """Roll on or bank progress up three columns, to top them all in the fewest turns."""
+    chances = (0.24, 0.32, 0.24)
+
+    def actions(state):
+        banked, runners = state
+        if banked == heights:
             return []
-        return [tree for tree in range(4) if trees[tree]] if basket else ["roll"]
+        return ["roll"] * (runners != heights) + ["stop"] * (runners != banked)
 
     def outcomes(state, action):
-        trees, steps, basket = state
-        if basket:
-            ways = [(1, (pick(trees, action), steps, basket - 1))]
-        else:
-            ways = [(1 / 6, (pick(trees, tree), steps, 0)) for tree in range(4)]
-            ways += [(1 / 6, (trees, steps, 2)), (1 / 6, (trees, steps + 1, 0))]
-        return [(p, after, int(not any(after[0]))) for p, after in ways]
+        banked, runners = state
+        if action == "stop":
+            return [(1, (runners, runners), -1)]
+        found = [
+            (p, (banked, (*runners[:i], runners[i] + 1, *runners[i + 1 :])), 0)
+            for i, p in enumerate(chances)
+            if runners[i] < heights[i]
+        ]
+        return [*found, (1 - sum(way[0] for way in found), (banked, banked), -1)]
 
-    return ((fruit,) * 4, 0, 0), actions, outcomes
+    return ((0, 0, 0), (0, 0, 0)), actions, outcomes
+
+
+def save_for_a_house(goal=6000):
+    """Choose a fund each quarter, for the best chance to save a deposit before going broke."""
+    funds = {
+        "cash": [(1, 0)],
+        "bonds": [(0.6, 0.02), (0.4, -0.015)],
+        "shares": [(0.55, 0.09), (0.4, -0.06), (0.05, -0.25)],
+        "start-ups": [(0.3, 0.45), (0.7, -0.16)],
+    }
+    budgets = [(0.7, 45), (0.24, -40), (0.06, -350)]
+
+    def outcomes(savings, fund):
+        found = []
+        for (p, growth), (q, spare) in product(funds[fund], budgets):
+            after = min(max(round(savings * (1 + growth)) + spare, 0), goal)
+            found.append((p * q, after, int(after == goal)))
+        return found
+
+    return goal // 6, lambda savings: [*funds] if 0 < savings < goal else [], outcomes
+
+
+def restore_the_power(stations=12):
+    """Send one crew along a storm-hit line whose repairs may fail, for the least time unlit."""
+    homes = [1 + 5 * i % 7 for i in range(stations)]
+
+    def actions(state):
+        line, crew = state
+        if "x" not in line:
+            return []
+        drives = ["west"] * (crew > 0) + ["east"] * (crew < stations - 1)
+        return drives + ["repair"] * (line[crew] == "x")
+
+    def mark(line, i, sign):
+        return line[:i] + sign + line[i + 1 :]
+
+    def outcomes(state, action):
+        line, crew = state
+        cost = -sum(n for n, sign in zip(homes, line, strict=True) if sign == "x")
+        if action != "repair":
+            to = crew + (1 if action == "east" else -1)
+            return [(0.85, (line, to), cost), (0.15, state, cost)]
+        fixed = mark(line, crew, "o")
+        tripped = mark(fixed, (crew + 1) % stations, "x")
+        return [(0.55, (fixed, crew), cost), (0.1, (tripped, crew), cost), (0.35, state, cost)]
+
+    return ("x" * stations, stations // 2), actions, outcomes
+
+
+def drive_a_rover(sites=16, battery=70, memory=6):
+    """Drill, drive and send data home for the most science before a rover's battery is flat."""
+    grounds = [(0.55, 1), (0.3, 3), (0.15, 8)]
+
+    def actions(state):
+        site, charge, stored, ground = state
+        if charge == 0:
+            return []
+        drill = ["drill"] * (ground > 0 and stored + ground <= 4 * memory)
+        return ["send", *drill] + ["drive"] * (site < sites)
+
+    def outcomes(state, action):
+        site, charge, stored, ground = state
+        if action == "drive":
+            ways = [(p, site + 1, stored, found, 0) for p, found in grounds]
+        elif action == "drill":
+            ways = [(0.7, site, stored + ground, 0, 0), (0.3, site, stored, ground, 0)]
+        else:
+            sent = min(stored, 10)
+            ways = [(0.8, site, stored - sent, ground, sent), (0.2, site, stored, ground, 0)]
+        return [
+            (p * q, (at, max(charge - used, 0), held, rock), gain)
+            for p, at, held, rock, gain in ways
+            for q, used in [(0.7, 1), (0.3, 3)]
+        ]
+
+    return (0, battery, 0, 1), actions, outcomes
+
+
+def read_the_tags(tags=220, largest=24):
+    """Choose how many radio tags to poll and in how many slots, to read them all soonest."""
+
+    def singles(polled, slots):
+        draws = product(range(slots), repeat=polled)
+        counts = Counter(sum(draw.count(slot) == 1 for slot in draw) for draw in draws)
+        return [(count / slots**polled, read) for read, count in counts.items()]
+
+    frames = {(n, slots): singles(n, slots) for n in (1, 2, 3, 4) for slots in (n, n + 2)}
+
+    def actions(state):
+        return [frame for frame in frames if frame[0] <= state[0]]
+
+    def outcomes(state, frame):
+        left, noise = state
+        clear = 1 - 0.7 * noise / largest
+        heard = Counter()
+        for p, alone in frames[frame]:
+            for n in range(alone + 1):
+                heard[n] += p * comb(alone, n) * clear**n * (1 - clear) ** (alone - n)
+        drifts = [(0.3, max(noise - 1, 0)), (0.4, noise), (0.3, min(noise + 1, largest))]
+        return [
+            (p * q, (left - n, after), -6 - frame[1])
+            for n, p in heard.items()
+            for q, after in drifts
+            if p > 0
+        ]
+
+    return (tags, largest // 2), actions, outcomes
+
+
+def quiz_final(questions=22, cap=36):
+    """Pass or stake points on each question, for the best chance to finish ahead of a rival."""
+    topics = {"strong": 0.75, "fair": 0.5, "weak": 0.3}
+
+    def actions(state):
+        if isinstance(state, str):
+            return []
+        return [stake for stake in (0, 1, 2, 3, 5, 8) if stake <= max(state[1], 2)]
+
+    def outcomes(state, stake):
+        left, ours, theirs, topic = state
+        answers = [(topics[topic], ours + stake), (1 - topics[topic], ours - stake)]
+        found = []
+        for (p, score), (q, rival) in product(answers, [(0.6, theirs + 1), (0.4, theirs)]):
+            score = min(max(score, 0), cap)
+            if left == 1:
+                found.append((p * q, "won" if score > rival else "lost", int(score > rival)))
+            else:
+                found += [(p * q / 3, (left - 1, score, rival, new), 0) for new in topics]
+        return found
+
+    return (questions, 0, 0, "fair"), actions, outcomes
 
 
 MODELS = {
-    "pairs from memory": pairs_from_memory,
-    "mountain car": mountain_car,
-    "electric road trip": electric_road_trip,
-    "win over the town": win_over_the_town,
-    "seat the diners": seat_the_diners,
-    "shaky peg solitaire": shaky_peg_solitaire,
-    "agree on channels": agree_on_channels,
-    "raid a temple": raid_a_temple,
-    "draw down a dam": draw_down_a_dam,
-    "orchard": orchard,
+    "mate with a rook": mate_with_a_rook,
+    "pit stops": pit_stops,
+    "cross the highway": cross_the_highway,
+    "bid at an auction": bid_at_an_auction,
+    "can't stop": cant_stop,
+    "save for a house": save_for_a_house,
+    "restore the power": restore_the_power,
+    "drive a rover": drive_a_rover,
+    "read the tags": read_the_tags,
+    "quiz final": quiz_final,
 }

@@ -55,8 +55,9 @@ def by_sweeps(
     aim: float,
     distance: np.ndarray | None = None,
     over_relaxed: bool = False,
+    damping: float = 0,
 ) -> Iterator[Certificate]:
-    """`proposals` by sweeps from V, which take turns with exact policy iteration if slow.
+    """`proposals` by sweeps from V, which take turns with policy iteration if slow.
 
     They never run out. With a `distance`, the sweeps are in place and in that order, and the
     first run of them may be `over_relaxed`.
@@ -71,7 +72,7 @@ def by_sweeps(
         first_sweep, patience = partial(sweep, omega=omega), 4 + depth // max(len(blocks), 1)
         if world.max_outcomes > 1:  # chance blurs the order
             patience += 12 + min(depth // 2, math.isqrt(world.n_states))
-    method = PolicyIteration(bellman, aim, inexact=False)
+    method = PolicyIteration(bellman, aim, inexact=damping > 0, damping=damping)
     yield (found := _sweep_until_slow(first_sweep, bellman, V, aim, patience))
     while True:
         found = yield from _iterate(method, bellman, found, patience)

@@ -22,11 +22,12 @@ def find_stages(bellman: BellmanOperator) -> list[Block]:
     most = 6 * sweep_cost(P) * (1 + 25 * n / P.shape[0]) / STAGE_COST
     if world.continuing or sweep_cost(P) < STAGE_COST / 2:
         return []
-    # A sample shows whether moves go far enough. Below gamma 1 they must go one way too, since
-    # there the other methods are quick and a fruitless search would be felt.
+    if world.shorter_reach():  # moves go both up and down the states' numbers
+        if bellman.gamma < 1 - 1e-12:  # there are likely loops, and the search would be felt
+            return []
+        most *= 3  # policy iteration would be slower
     before, after = world.sample_of_moves()
-    far = np.abs(after - before).sum() * most > n * len(before)
-    if not far or (bellman.gamma < 1 - 1e-12 and world.shorter_reach()):
+    if np.abs(after - before).sum() * most <= n * len(before):  # the moves are too short
         return []
     bellman = without_self_loops(bellman)
     stages: list[Block] = []

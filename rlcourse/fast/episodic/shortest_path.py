@@ -107,7 +107,7 @@ def _proposals(
         if distance.max() > 20 and progress > 0.5:  # the end is far, but in reach
             # A value that overshoots is slow to fall again, unless moves cost.
             over_relaxed = costs.size > 0 and world.max_outcomes > 1
-            yield from methods.by_sweeps(bellman, V, aim, distance, over_relaxed)
+            yield from methods.by_sweeps(bellman, V, aim, distance, over_relaxed, DAMPING)
     elif costs.size and methods.suits_sweeps(bellman):
         yield from methods.by_sweeps(bellman, -len(V) * cost, aim)
     # Where moves can go round, the first policies may take ages to end.

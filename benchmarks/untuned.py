@@ -1,4 +1,4 @@
-"""Models that `solve` was not tuned on, so they show what to expect. Keep it that way."""
+"""Models that were written with no sight of the solver. Tune on them as little as you can."""
 
 import numpy as np
 from scipy import sparse, stats

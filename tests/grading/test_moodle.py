@@ -225,6 +225,22 @@ def test_a_namesake_with_the_same_number_on_another_site_replaces_nothing(course
     assert (uploaded(course), uploaded(course, "-2")) == (["100.00"], ["60.00"])
 
 
+def test_a_namesakes_folder_is_a_question_if_the_worksheet_does_not_fit_the_download(course):
+    course.grade("x.zip", moodle(Mita_1=TEN), *sheet(course))
+    other_site = worksheet((11, "Mita", "m@y.edu"), (12, "Sam", "s@y.edu"))
+    course.grade("y3.zip", moodle(Mita_11=NINE_3), *course.roster(other_site))
+    course.answer("two people")
+    course.grade("y2.zip", moodle(Mita_1=SIX, Sam_2=NINE))
+    assert course.asked() == ["whose"]
+    assert "6" not in course.totals().values()
+
+
+def test_a_known_name_among_strangers_is_a_question(course):
+    course.grade("2.zip", moodle(Mita_1=TEN), *sheet(course))
+    course.grade("other.zip", moodle(Mita_21=NINE_3, Ria_22=NINE_3, Sam_23=NINE_3))
+    assert (course.asked(), course.totals()["Mita_1"]) == (["whose"] * 3, "")
+
+
 def test_a_new_name_and_address_under_one_number_is_a_question(course):
     course.grade("2.zip", moodle(Mita_1=TEN, Omar_2=NINE), *sheet(course))
     people = (1, "Mita Das", "das@x.edu"), (2, "Omar", "Omar@x.edu"), (3, "Zed", "Zed@x.edu")

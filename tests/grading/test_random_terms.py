@@ -31,7 +31,7 @@ NAMES = ["Mita Roy", "Mita Roy", "Mita Das", "Omar Ali", "Ali Omar Khan", "рж░рж
 SIGNATURE = re.compile(r"by (\d+) work (\d+) right (\d+)")
 UNSETTLED = {"whose", "ids", "names", "worksheet"}
 """The kinds of question that leave work with no owner."""
-QUICK = [21, 240, 259]
+QUICK = [21, 114, 240, 259]
 """Seeds for the quick suite. Each has found a fault."""
 
 
@@ -309,11 +309,13 @@ class Moodle(World):
             return {person.key: person.name for person in term_of(self.ledger).people.everyone}
 
     def rename(self):
-        self.rng.choice(self.students).name += "a"
+        student = self.rng.choice(self.students)
+        if len(student.addresses) == 1:  # with both changed, nothing would link the two
+            student.name += "a"
 
     def readdress(self):
         student = self.rng.choice(self.students)
-        if not student.name.endswith("a"):  # with both changed, nothing would link the two
+        if not student.name.endswith("a"):
             student.addresses.append(f"s{student.index}{'x' * len(student.addresses)}@x.edu")
 
     def change_mark(self):
@@ -442,7 +444,7 @@ class Folders(World):
     "seed",
     [
         *QUICK,
-        *(pytest.param(seed, marks=pytest.mark.slow) for seed in (*range(20), 43, 66, 114, 157)),
+        *(pytest.param(seed, marks=pytest.mark.slow) for seed in (*range(20), 43, 66, 145, 157)),
     ],
 )
 def test_every_mark_is_right_or_waits_on_a_question(kind, seed, course, monkeypatch):

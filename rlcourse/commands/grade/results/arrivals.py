@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from itertools import chain
 
 from rlcourse.commands.grade.intake.downloads import Download, Submission
-from rlcourse.commands.grade.intake.roster import Member
 from rlcourse.commands.grade.intake.senders import Sender
 from rlcourse.commands.grade.results.attempts import Markings
 from rlcourse.commands.grade.results.decisions import WorksheetFor, in_force
 from rlcourse.commands.grade.results.dropboxes import Dropbox
 from rlcourse.commands.grade.results.ledger import Ledger
-from rlcourse.commands.grade.results.people import People
+from rlcourse.commands.grade.results.people import People, Person
 from rlcourse.commands.grade.results.questions import OpenQuestion, option
 from rlcourse.commands.grade.results.readings import Readings
 
@@ -35,8 +34,8 @@ class Arrival:
     question: OpenQuestion | None
     """A question on its whole download or worksheet. It has no owner while there is one."""
     dropbox: Dropbox | None = None
-    namesakes: tuple[Member, ...] = ()
-    """Those with its name and number, if two Moodle sites have one and nothing says which it is."""
+    namesakes: tuple[Person, ...] = ()
+    """Those with its name, if its number shows nothing, as it may be from another Moodle site."""
 
     @property
     def assignment(self) -> str:
@@ -83,7 +82,7 @@ def arrivals_in(
     arrivals, decided = list(chain(*downloads)), in_force(ledger, WorksheetFor)
     _link_by_number(arrivals, dropboxes)
     _link_the_rest(arrivals, dropboxes, decided)
-    _unlink_namesakes(arrivals, dropboxes)
+    _unlink_namesakes(arrivals, dropboxes, people)
     linked = defaultdict(list)
     for arrival in arrivals:
         linked[arrival.dropbox].append(arrival)
@@ -179,14 +178,23 @@ def _link_the_rest(
                     one.question = one.question or dropbox.question
 
 
-def _unlink_namesakes(arrivals: list[Arrival], dropboxes: list[Dropbox]) -> None:
-    """A download that came with no worksheet may be either site's."""
+def _unlink_namesakes(arrivals: list[Arrival], dropboxes: list[Dropbox], people: People) -> None:
+    """A download that came with no worksheet may be another site's.
+
+    It may if two worksheets fit a folder, or if the worksheet has a classmate's number wrong.
+    """
     with_worksheet = {number for dropbox in dropboxes for number in dropbox.given_with}
-    for arrival in arrivals:
-        if arrival.dropbox and arrival.number not in with_worksheet:
-            lines = [box.participant(arrival.submission.sender) for box in dropboxes]
-            if len(namesakes := tuple(filter(None, lines))) > 1:
-                arrival.dropbox, arrival.namesakes = None, namesakes
+    bare = {
+        one: one.dropbox for one in arrivals if one.dropbox and one.number not in with_worksheet
+    }
+    unlike = {one.number for one, box in bare.items() if not box.members(one.submission.sender)}
+    for arrival in bare:
+        sender = arrival.submission.sender
+        namesakes = [people.of(line) for box in dropboxes if (line := box.participant(sender))]
+        if len(namesakes) == 1 and arrival.number in unlike:
+            namesakes += [one for one in people.with_name(sender.name) if one not in namesakes]
+        if len(namesakes) > 1:
+            arrival.dropbox, arrival.namesakes = None, tuple(namesakes)
 
 
 def _is_unclear(arrivals: list[Arrival]) -> bool:

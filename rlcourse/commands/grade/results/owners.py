@@ -67,9 +67,10 @@ class Owners:
         typed = Counter(typed for _, typed in {_typed(arrival) for arrival in download})
         newcomers: dict[Sender, Person] = {}
         by_words: dict[tuple[str, ...], Person] = {}
+        is_other_class = self._is_other_class(download)
         for arrival in sorted(download, key=_shortest_name_first):
             submission, sender = arrival.submission, arrival.submission.sender
-            is_unique = namesakes[as_key(sender.name)] < 2
+            is_unique = namesakes[as_key(sender.name)] < 2 and not is_other_class
             typed_id = submission.typed_id if typed[submission.typed_id] == 1 else ""
             match = self._match(arrival, is_unique, typed_id)
             self._matches[arrival] = match
@@ -100,6 +101,12 @@ class Owners:
             self.people.index_name(without_filler(person.name) or person.name, person)
         self.people.apply_merges()
 
+    def _is_other_class(self, download: list[Arrival]) -> bool:
+        """Do the rosters lack most of a Moodle download? A name in it may then be a namesake's."""
+        names = [sender.name for sender in download[0].senders if sender.system == "moodle"]
+        strangers = [name for name in names if not self.people.with_name(name)]
+        return self.people.has_roster and len(strangers) > len(names) / 2
+
     def _remember(self, arrival: Arrival, owners: list[Person]) -> None:
         """Note who a sender is, unless it is a group."""
         sender = arrival.submission.sender
@@ -116,7 +123,7 @@ class Owners:
         """Try the LMS's own id, then the file's name, then the id typed into the notebook."""
         people, sender = self.people, arrival.submission.sender
         if arrival.namesakes:
-            return Match([], list(map(people.of, arrival.namesakes)))
+            return Match([], list(arrival.namesakes))
         if members := self._members(arrival):
             return Match(list(map(people.of, members)))
         if sender.system == "canvas" and (known := people.with_lms_id("canvas", sender.number)):

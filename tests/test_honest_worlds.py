@@ -105,6 +105,16 @@ def test_plain_rules_that_change_what_they_read_are_refused():
     refused(lambda: rl.MDP.from_rules(0, lambda state: ["go"], outcomes), "list them all")
 
 
+def test_rules_that_refill_one_list_with_new_outcomes_are_refused():
+    listed = [(1, 0, 0)]
+
+    def outcomes(state, action):
+        listed[0] = (1, 0, 1 - listed[0][2])
+        return listed
+
+    refused(lambda: rl.MDP.from_rules(0, lambda state: ["go"], outcomes), "list them all")
+
+
 def test_random_actions_are_refused():
     def actions(state):
         return random.sample(range(9), 2)

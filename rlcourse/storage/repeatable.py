@@ -8,7 +8,6 @@ import pickle
 import random
 import sys
 from collections.abc import Callable, Hashable, Sequence
-from contextlib import suppress
 from itertools import islice
 from types import CodeType, FunctionType
 from typing import Any
@@ -22,6 +21,7 @@ MAKERS = frozenset({"default_rng", "RandomState", "Random", "SystemRandom"})
 STRIDE = 2_654_435_761  # a prime, since evenly spaced moves might all take the same action
 MOST_LOOKED_AT = 200  # of the things that the rules name
 MOST_COMPARED = 10_000  # of one call's actions or outcomes
+_SIMPLE = (int, float, bool, str, range, type(None))
 
 
 class RuleWatch:
@@ -45,9 +45,9 @@ class RuleWatch:
         repeats = MANY_REPEATS if suspect else REPEATS
         for k in range(repeats if states else 0):
             move = (k + 1) * STRIDE % len(states)
-            _require_same_twice("outcomes", self.outcomes, names[states[move]], actions[move])
+            _require_same_twice("outcomes", self.outcomes, (names[states[move]], actions[move]))
             if k % 4 == 0:
-                _require_same_twice("actions", self.actions, names[states[move]])
+                _require_same_twice("actions", self.actions, (names[states[move]],))
         if not drew:
             return
         named = [names[state] for state in states]
@@ -61,13 +61,13 @@ class RuleWatch:
             raise ValueError(say("rules.equal_states", one=written(state), other=written(alias)))
 
     def _all_about(self, state: Hashable) -> list[Any]:
-        return [(a, _answer(self.outcomes, state, a)) for a in _answer(self.actions, state)]
+        return [(a, _listed(self.outcomes(state, a))) for a in _listed(self.actions(state))]
 
     def _after_a_pass(self, states: Sequence[Hashable], actions: Sequence[Hashable]) -> list[Any]:
         for state in dict.fromkeys(states):
-            _answer(self.actions, state)
+            _listed(self.actions(state))
         for state, action in zip(states, actions, strict=True):
-            _answer(self.outcomes, state, action)
+            _listed(self.outcomes(state, action))
         return _generator_states(self.actions, self.outcomes)
 
 
@@ -87,7 +87,7 @@ def _are_plain(*things: Any) -> bool:
     found, seen = list(things), set()
     for thing in found:  # the list grows
         kind = type(thing)
-        if kind in (int, float, bool, str, range) or thing is None or id(thing) in seen:
+        if kind in _SIMPLE or id(thing) in seen:
             continue
         seen.add(id(thing))
         if kind in (tuple, list, dict) and len(found) + len(thing) <= MOST_LOOKED_AT:
@@ -113,8 +113,10 @@ def _held_by(rule: Any) -> list[Any]:
     values = [*(getattr(rule, "__defaults__", None) or ())]
     values += (getattr(rule, "__kwdefaults__", None) or {}).values()
     for cell in getattr(rule, "__closure__", None) or ():
-        with suppress(ValueError):  # the cell is still empty
+        try:
             values.append(cell.cell_contents)
+        except ValueError:  # the cell is still empty
+            continue
     return values
 
 
@@ -153,14 +155,15 @@ def _in_scope(*rules: Any) -> list[Any]:
     return values
 
 
-def _answer(rule: Callable[..., Any], *arguments: Hashable) -> list[Any]:
-    """What a rule gives, as a list."""
-    given = rule(*arguments)
+def _listed(given: Any) -> list[Any]:
+    """What a rule gave, as a new list."""
+    if type(given) is list:
+        return given[:MOST_COMPARED]
     return [] if given is None else list(islice(given, MOST_COMPARED))
 
 
-def _require_same_twice(name: str, rule: Callable[..., Any], *arguments: Hashable) -> None:
-    one, other = _answer(rule, *arguments), _answer(rule, *arguments)
+def _require_same_twice(name: str, rule: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+    one, other = _listed(rule(*arguments)), _listed(rule(*arguments))
     try:
         if one == other:
             return

@@ -1,6 +1,6 @@
 """A Markov decision process: states, actions, and what each action does in each state."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from importlib import import_module
 from typing import Any
 
@@ -27,6 +27,15 @@ class MDP(Frozen):
         P[s, a, s']     its chance of moving on to s' without ending the episode
     """
 
+    start: int
+    stored: StoredModel  # the rules, laid out for speed
+    n_states: int
+    n_actions: int
+    states: Sequence[Hashable]
+    actions: Sequence[Hashable]
+    rewards: np.ndarray
+    P: TransitionTensor
+
     def __init__(
         self,
         n_states: int,
@@ -36,12 +45,19 @@ class MDP(Frozen):
     ) -> None:
         if not isinstance(table, Outcomes | MatrixForm):
             raise ValueError(say("model.built_directly"))
-        self.start = validate.whole("start", start, 0, n_states - 1)
-        self.stored = stored = StoredModel(n_states, table, names)  # the rules, laid out for speed
-        self.n_states, self.n_actions = stored.n_states, stored.n_actions
-        self.states, self.actions = stored.names.states, stored.names.actions
-        self.rewards, self.P = stored.rewards, TransitionTensor(stored)
-        self._built = True
+        start = validate.whole("start", start, 0, n_states - 1)
+        stored = StoredModel(n_states, table, names)
+        vars(self).update(  # all at once, which is quicker than asking `Frozen` about each
+            start=start,
+            stored=stored,
+            n_states=stored.n_states,
+            n_actions=stored.n_actions,
+            states=stored.names.states,
+            actions=stored.names.actions,
+            rewards=stored.rewards,
+            P=TransitionTensor(stored),
+            _built=True,
+        )
 
     def outcomes(self, state: int, action: int) -> list[tuple[float, int, float, bool]]:
         """The ways that a move can turn out: [(probability, next_state, reward, done), ...]."""

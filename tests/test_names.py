@@ -85,6 +85,21 @@ def test_a_random_policy_is_worth_the_mean_of_its_actions(seed):
     assert abs(np.mean(returns) - v(start, 12)) <= 4 * np.std(returns) / 150**0.5
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_a_table_from_rules_is_left_as_it_is_by_the_full_check(seed):
+    world = rl.MDP.from_table(story(seed)[1])
+    again = rl.MDP(world.n_states, world.stored.table)
+    for column, checked in zip(world.stored.table, again.stored.table, strict=True):
+        assert column.dtype == checked.dtype and np.array_equal(column, checked)
+
+
+def test_rules_may_forbid_a_move_by_its_reward_and_list_a_chance_that_rounds_to_zero():
+    risky = [(0.5, 0, 1), (0.5, 0, -np.inf)]
+    safe = [(1, 0, 2), (Fraction(1, 10**400), 0, 3)]
+    assert rl.MDP.from_table([[risky, [(1, 0, 2)]]]).outcomes(0, 0) == [(1, 0, -np.inf, True)]
+    assert rl.MDP.from_table([[safe]]).outcomes(0, 0) == [(1, 0, 2, False)]
+
+
 def test_states_that_are_numbers_keep_their_order():
     world = rl.MDP.from_rules(2, lambda n: [1, -1] if n else [], lambda n, a: [(1, (n + a) % 4, a)])
     assert (world.states, world.actions, world.start) == ((0, 1, 2, 3), (-1, 1), 2)
@@ -134,6 +149,13 @@ PLACE = "State 'home', action 'go': "
     [
         (rules([(0.5, "home", 0)]), PLACE + ".*sum to 0.5"),
         (rules([]), PLACE + ".*sum to 0"),
+        (rules([(1.5, "home", 0), (-0.5, "home", 0)]), PLACE + ".*-0.5"),
+        (rules([(np.nan, "home", 0)]), PLACE + ".*nan"),
+        (rules([(1, "home", np.nan)]), PLACE + ".*nan"),
+        (rules([(1, "home", np.inf)]), PLACE + ".*inf"),
+        (rules([(1, "home", "3")]), PLACE + ".*'3'"),
+        (rules([(1, "home", 10**400)]), PLACE),
+        (rules([(1, "home", -np.inf)]), "'home'"),
         (rules(None), PLACE + ".*Found: None"),
         (rules((1, "home", 0)), PLACE + "the outcomes must be a list"),
         (rules([("home", 1, 0)], lambda s: ["go"] * (s == "home")), PLACE + ".* is 'home', which"),

@@ -93,7 +93,8 @@ class CSR:
             return self.data.reshape(self.shape)
         if len(self.data) > TINY and self._for_scipy():
             return self.to_scipy().toarray()
-        cells = self.rows() * np.intp(width) + self.indices
+        cells = np.arange(0, height * width, width).repeat(self.counts)
+        cells += self.indices
         return np.bincount(cells, self.data, height * width).reshape(height, width)
 
     def to_scipy(self) -> Any:

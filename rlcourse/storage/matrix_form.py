@@ -17,6 +17,7 @@ class MatrixForm(NamedTuple):
     P: Any
     rewards: np.ndarray
     sum_miss: float = np.inf  # the most by which a computed row sum misses 1, if that is known
+    can_end: bool = False  # whether an allowed move may end the episode, which P leaves out
 
     def checked(self, names: Names) -> "MatrixForm":
         """The same world in standard form, or a ValueError. A forbidden move gets an empty row."""
@@ -40,11 +41,12 @@ class MatrixForm(NamedTuple):
 
     @staticmethod
     def of(table: Outcomes, n_states: int, rewards: np.ndarray) -> "MatrixForm":
-        onward = table.probability * ~table.done if table.done.any() else table.probability
+        allowed = table.reward > -np.inf
+        can_end = bool(np.count_nonzero(table.done & allowed))
+        onward = table.probability * ~table.done if can_end else table.probability
         P = CSR(table.indptr, onward, table.next_state, n_states)
-        return MatrixForm(
-            P.only(table.reward > -np.inf) if rewards.min() == -np.inf else P, rewards
-        )
+        whole = np.count_nonzero(allowed) == len(allowed)
+        return MatrixForm(P if whole else P.only(allowed), rewards, can_end=can_end)
 
     def table(self) -> Outcomes:
         """Every outcome. A forbidden move with none gets one, which stays put and ends."""
@@ -61,7 +63,7 @@ class MatrixForm(NamedTuple):
         P = self.P
         states, stays = np.arange(P.width, dtype=np.int32), np.ones(P.width, bool)
         if len(P.data) < TINY:
-            own = P.rows() % P.width
+            own = (np.arange(P.shape[0]) % P.width).repeat(P.counts)
             stays[own[P.indices != own]] = False
             return stays
         # The first and last outcomes of a few actions rule out most states.

@@ -30,12 +30,12 @@ class StoredModel:
         entries = self.n_actions * n_states**2
         self.small = n_states <= matrix.SMALL_STATES and entries <= SMALL_ENTRIES
         if isinstance(rules, MatrixForm):  # its table is written out only if someone asks for it
-            form, self.cancelled_reward, self.can_end = rules.checked(self.names), 0.0, False
+            form, self.cancelled_reward = rules.checked(self.names), 0.0
         else:
             vars(self)["table"] = table = Outcomes(*map(read_only, checked(rules, self.names)))
             expected, self.cancelled_reward = table.expected_rewards()
             form = MatrixForm.of(table, n_states, expected)
-            self.can_end = bool(np.count_nonzero(table.done & (table.reward > -np.inf)))
+        self.can_end = form.can_end
 
         self.row_rewards = read_only(form.rewards)
         self.rewards = form.rewards.reshape(self.n_actions, n_states).T
@@ -111,7 +111,7 @@ class StoredModel:
         if not self.can_end:
             return read_only(np.zeros(self.n_states, bool))
         table = self.table
-        over = table.done & ((table.reward == 0) | np.isneginf(table.reward))
+        over = table.done & ((table.reward == 0) | (table.reward == -np.inf))
         over = np.logical_and.reduceat(over, table.indptr[:-1]).reshape(self.n_actions, -1)
         return read_only(self.absorbing & over.all(axis=0))
 

@@ -46,27 +46,34 @@ class Outcomes(NamedTuple):
 
     def expected_rewards(self) -> tuple[np.ndarray, float]:
         """Each row's mean reward, and the most by which gains and losses cancel in any row."""
-        expected = self.reward[self.indptr[:-1]]  # exact, in a row that pays the same throughout
+        indptr = self.indptr.astype(np.intp)
+        expected = self.reward[indptr[:-1]]  # exact, in a row that pays the same throughout
         differs = self.reward[1:] != self.reward[:-1]
-        differs[self.indptr[1:-1] - 1] = False
-        if not (places := differs.nonzero()[0]).size:
+        differs[indptr[1:-1] - 1] = False
+        if not (changes := differs.nonzero()[0]).size:
             return expected, 0.0
-        marked = np.zeros(len(expected) + 1, bool)
-        marked[self.indptr.searchsorted(places, side="right")] = True
-        mixed = self.select(rows := marked[1:].nonzero()[0])
-        expected[rows] = mixed.total(mixed.probability * mixed.reward)
-        gross = mixed.total(mixed.probability * np.abs(mixed.reward))
-        return expected, float((gross - np.abs(expected[rows])).max(initial=0))
+        marked = np.zeros(len(indptr), bool)
+        marked[indptr.searchsorted(changes, side="right")] = True
+        mixed = marked[1:].nonzero()[0]
+        indptr, places = gathered(indptr, mixed)
+        paid = self.probability[places] * self.reward[places]
+        expected[mixed] = net = np.add.reduceat(paid, indptr[:-1])
+        gross = np.add.reduceat(np.abs(paid), indptr[:-1])
+        return expected, float((gross - np.abs(net)).max(initial=0))
 
     def select(self, rows: np.ndarray) -> "Outcomes":
         """Only these rows."""
-        indptr, wanted = starts(self.indptr[rows + 1] - self.indptr[rows]), spans(self.indptr, rows)
-        return Outcomes(indptr, *(column.take(wanted) for column in self[1:]))
+        indptr, places = gathered(self.indptr, rows)
+        return Outcomes(indptr, *[column.take(places) for column in self[1:]])
 
     def keep(self, wanted: np.ndarray) -> "Outcomes":
         """Only the wanted outcomes."""
         indptr = starts(wanted)[self.indptr]
         return Outcomes(indptr, *(column[wanted] for column in self[1:]))
+
+
+class Tidy(Outcomes):
+    """A table in standard form, as its maker has made sure, except that its sums are unchecked."""
 
 
 def starts(counts: np.ndarray) -> np.ndarray:
@@ -78,11 +85,17 @@ def starts(counts: np.ndarray) -> np.ndarray:
 
 def spans(indptr: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """The numbers from indptr[row] up to indptr[row + 1], for each of these rows in turn."""
-    ends = indptr[1:].take(rows)
-    counts = ends - indptr.take(rows)
-    places = (ends - counts.cumsum()).repeat(counts)
+    return gathered(indptr, rows)[1]
+
+
+def gathered(indptr: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The `indptr` of a table with only these rows, and the place that each entry comes from."""
+    counts = indptr[1:].take(rows) - (places := indptr.take(rows))
+    packed = starts(counts)
+    places = np.subtract(places, packed[:-1], dtype=np.intp)  # how far each row has moved
+    places = places.repeat(counts)
     places += np.arange(len(places))
-    return places
+    return packed, places
 
 
 def checked(table: Outcomes, names: Names) -> Outcomes:
@@ -98,29 +111,27 @@ def checked(table: Outcomes, names: Names) -> Outcomes:
                 say(key, state=names.state(state), action=names.action(action), value=value)
             )
 
-    least = np.minimum.reduce(table.probability, initial=1)
-    if not least >= 0:
-        refuse(~(table.probability >= 0), "model.bad_probability", table.probability)
-    refuse(~validate.is_index(table.next_state, n_states), "model.bad_next", table.next_state)
-    refuse(~(table.reward < np.inf), "model.bad_reward", table.reward)
-    if table.done.dtype != bool:
-        refuse(~validate.is_index(table.done, 2), "model.bad_done", table.done)
-    if least == 0:
-        table = table.keep(table.probability > 0)
-    counts = table.counts()
-    refuse(counts == 0, "model.bad_sum", counts, by_row=True)
-    if np.count_nonzero(banned := table.reward == -np.inf):
-        table = _forbid(table, banned, names)
+    if not isinstance(table, Tidy):
+        least = np.minimum.reduce(table.probability, initial=1)
+        if not least >= 0:
+            refuse(~(table.probability >= 0), "model.bad_probability", table.probability)
+        refuse(~validate.is_index(table.next_state, n_states), "model.bad_next", table.next_state)
+        refuse(~(table.reward < np.inf), "model.bad_reward", table.reward)
+        if table.done.dtype != bool:
+            refuse(~validate.is_index(table.done, 2), "model.bad_done", table.done)
+        if least == 0:
+            table = table.keep(table.probability > 0)
         counts = table.counts()
-    sums = table.total(table.probability)
-    miss = np.abs(sums - 1)
-    probability = table.probability
+        refuse(counts == 0, "model.bad_sum", counts, by_row=True)
+        if np.count_nonzero(banned := table.reward == -np.inf):
+            table = _forbid(table, banned, names)
+        table = Outcomes(*map(np.asarray, table, (np.int32, float, np.int32, float, bool)))
+    probability, counts, sums = table.probability, table.counts(), table.total(table.probability)
+    miss = np.abs(sums - 1.0)
     if np.count_nonzero(rough := miss > counts * EPSILON):  # more than float64 rounding explains
         refuse(miss > SUM_SLACK, "model.bad_sum", sums, by_row=True)
         probability = probability / np.repeat(np.where(rough, sums, 1), counts)
-    columns = (table.indptr, probability, table.next_state, table.reward, table.done)
-    kinds = (np.int32, float, np.int32, float, bool)
-    return Outcomes(*(c.astype(kind, copy=False) for c, kind in zip(columns, kinds, strict=True)))
+    return Outcomes(table.indptr, probability, table.next_state, table.reward, table.done)
 
 
 def _forbid(table: Outcomes, banned: np.ndarray, names: Names) -> Outcomes:

@@ -1,6 +1,6 @@
 """Read a world whose states and actions have names: from two functions, or from a table."""
 
-from array import array
+import struct
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
@@ -13,13 +13,12 @@ import numpy as np
 from rlcourse import validate
 from rlcourse.messages import say
 from rlcourse.storage.names import Names, rounded, written
-from rlcourse.storage.outcomes import Outcomes
+from rlcourse.storage.outcomes import Outcomes, Tidy
 from rlcourse.storage.repeatable import RuleWatch
 
 MAX_STATES = 1_000_000
 OUTCOMES_PER_STATE = 5  # the limit on outcomes is this many times the limit on states
 LONGEST_NAME = 10_000  # characters: a state that keeps its whole history soon passes this
-_BLANK = np.ones(1), np.zeros(1, np.intp), np.zeros(1), np.ones(1, bool)  # an outcome to fill in
 _LARGEST: Any = 1e308
 _NUMPY_SCALARS = (np.number, np.bool_, np.str_)
 
@@ -202,24 +201,20 @@ class _Search:
 
     def _numbers(self, column: list[Any]) -> np.ndarray:
         try:
-            return np.frombuffer(array("d", column))  # twice as quick as NumPy by itself
-        except (TypeError, ValueError, OverflowError):
+            return np.frombuffer(struct.Struct(f"{len(column)}d").pack(*column))
+        except struct.error:  # NumPy by itself is slower, and would take "1" for a number
             for at, value in enumerate(column):
                 if not isinstance(value, Real) or not abs(value) < _LARGEST:
                     raise self._refusal(at, "rules.not_a_number", value) from None
             raise
 
-    def _refuse_equal_actions(
-        self, names: list[Hashable], action: np.ndarray, state: np.ndarray
-    ) -> None:
+    def _refuse_equal_actions(self, names: list[Hashable], action: np.ndarray) -> None:
         """Refuse a state with two actions that Python takes for one, as 1 and True, if they differ.
 
-        Move m takes the action names[action[m]] in state[m].
+        Move m takes the action names[action[m]].
         """
-        places = {name: number for number, name in enumerate(names)}
-        if len(places) < len(names):
-            action = np.array([places[name] for name in names])[action]
-        pairs = action * len(self.states) + state
+        places, state = {name: number for number, name in enumerate(names)}, self.move_states
+        pairs = _integers([places[name] for name in names])[action] * len(self.states) + state
         if np.count_nonzero(np.bincount(pairs)) == len(pairs):
             return
         order = np.argsort(pairs, kind="stable")
@@ -249,23 +244,43 @@ class _Search:
         if S * A > validate.MAX_OUTCOMES:
             raise ValueError(say("rules.too_many_actions", states=S, actions=A))
 
-        state = np.array(self.move_states, np.intp)
-        self._refuse_equal_actions(action_names, action, state)
-        over = np.ones(S, bool)
-        over[new_state[state]] = False
-        after = new_state[np.frombuffer(array("i", self.next_state), np.intc)]
-        done = over[after]
-        if self.endings:
-            done[list(self.endings)] = True
-        first = np.array([0, *self.move_ends])
-        found = Outcomes(
-            first, self._numbers(self.probability), after, self._numbers(self.reward), done
-        )
+        state = new_state[_integers(self.move_states)]
+        over = np.bincount(state, minlength=S) == 0
         names = Names(states, actions, frozenset(over.nonzero()[0].tolist()))
+        blank = len(state)  # the number of a last move, which fills the rows that no other does
+        moves = np.full(A * S, blank)
+        moves[new_action[action] * S + state] = np.arange(blank)
+        missing = (moves == blank).nonzero()[0]
+        if len(missing) + blank > A * S or len(set(action_names)) < len(action_names):
+            self._refuse_equal_actions(action_names, action)  # if alike, they count once
+
+        table = self._table(moves, new_state, over)
+        if missing.size:  # such a move stays put and ends. It is forbidden unless its state is over
+            first, state = table.indptr[missing].astype(np.intp), missing % S
+            table.next_state[first] = state
+            table.reward[first[~over[state]]] = -np.inf
         listed = _is_hashable(start) and start in self.numbers
         first_state = int(new_state[self.numbers[start]]) if listed else names.number_of(start)
-        rows = new_action[action] * S + new_state[state]
-        return S, _with_every_row(found, rows, over, A), first_state, names
+        return S, table, first_state, names
+
+    def _table(self, moves: np.ndarray, new_state: np.ndarray, over: np.ndarray) -> Outcomes:
+        """The outcomes of these moves. After the moves that were listed comes a blank one."""
+        self.probability.append(1.0)
+        self.next_state.append(0)
+        self.reward.append(0.0)
+        indptr = _integers([0, *self.move_ends, len(self.reward)])
+        probability, reward = self._numbers(self.probability), self._numbers(self.reward)
+        after = new_state[_integers(self.next_state)]
+        done = over[after]
+        done[_integers([*self.endings, -1])] = True
+        table = Outcomes(indptr, probability, after.astype(np.int32), reward, done).select(moves)
+        sound = np.count_nonzero((table.probability > 0.0) & np.isfinite(table.reward))
+        tidy = sound == len(table.reward) and np.count_nonzero(table.counts()) == len(moves)
+        return Tidy(*table) if tidy else table
+
+
+def _integers(column: Sequence[int]) -> np.ndarray:
+    return np.fromiter(column, np.intp, len(column))
 
 
 def _numbered(actions: list[Hashable]) -> tuple[list[Hashable], np.ndarray]:
@@ -285,43 +300,27 @@ def _placed(error: Exception, function: str, *arguments: Hashable) -> Exception:
     return error
 
 
-def _with_every_row(found: Outcomes, rows: np.ndarray, over: np.ndarray, A: int) -> Outcomes:
-    """A move that was not listed stays put and ends. It is forbidden, unless its state is over."""
-    S = len(over)
-    source = np.full(A * S, -1)
-    source[rows] = np.arange(len(rows))  # an action that is listed twice counts once
-    missing = (source < 0).nonzero()[0]
-    if not missing.size:
-        return found.select(source)
-    source[missing] = len(rows)
-    blank = Outcomes(found.indptr[-1:] + 1, *_BLANK)
-    table = Outcomes(*map(np.concatenate, zip(found, blank, strict=True))).select(source)
-    first, state = table.indptr[missing].astype(np.intp), missing % S
-    table.next_state[first] = state
-    table.reward[first] = np.where(over[state], 0, -np.inf)
-    return table
-
-
 def _in_order(names: list[Any]) -> tuple[tuple[Hashable, ...], np.ndarray]:
     """Numbers and tuples of numbers sorted, then other names as found; and each one's new place.
 
     So where the states are called 0, 1, 2, ..., each one's number is its name.
     """
-    order: Sequence[int] = range(len(names))
     kinds = set(map(type, names))
     if any(issubclass(kind, _NUMPY_SCALARS) for kind in kinds):  # they can't be compared to tuples
         names = [name.item() if isinstance(name, _NUMPY_SCALARS) else name for name in names]
         kinds = set(map(type, names))
-    for sortable in (Real, tuple):
-        if wanted := {kind for kind in kinds if issubclass(kind, sortable)}:
-            alike = [i for i in order if type(names[i]) in wanted] if kinds - wanted else order
-            others = [i for i in order if type(names[i]) not in wanted] if kinds - wanted else []
-            parts = chain.from_iterable(map(names.__getitem__, alike)) if sortable is tuple else ()
-            if all(issubclass(kind, Real) for kind in set(map(type, parts))):
-                order = sorted(alike, key=names.__getitem__) + others
-                break
+    wanted: set[type] = {kind for kind in kinds if issubclass(kind, Real)}
+    if not wanted:
+        wanted = {kind for kind in kinds if issubclass(kind, tuple)}
+        parts = chain.from_iterable([name for name in names if type(name) in wanted])
+        if not wanted or not all(issubclass(kind, Real) for kind in set(map(type, parts))):
+            return tuple(names), np.arange(len(names))
+    order: Sequence[int] = range(len(names))
+    alike = order if kinds == wanted else [i for i in order if type(names[i]) in wanted]
+    others = [] if kinds == wanted else [i for i in order if type(names[i]) not in wanted]
+    order = sorted(alike, key=names.__getitem__) + others
     place = np.empty(len(names), np.intp)
-    place[order] = np.arange(len(names))
+    place[_integers(order)] = np.arange(len(names))
     return tuple(map(names.__getitem__, order)), place
 
 

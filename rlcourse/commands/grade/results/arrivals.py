@@ -179,22 +179,23 @@ def _link_the_rest(
 
 
 def _unlink_namesakes(arrivals: list[Arrival], dropboxes: list[Dropbox], people: People) -> None:
-    """A download that came with no worksheet may be another site's.
+    """A download that came with no worksheet may be another site's, with the same numbers.
 
-    It may if two worksheets fit a folder, or if the worksheet has a classmate's number wrong.
+    So a folder is in doubt if it fits two worksheets, or if it fits one and its classmates' don't.
     """
     with_worksheet = {number for dropbox in dropboxes for number in dropbox.given_with}
-    bare = {
-        one: one.dropbox for one in arrivals if one.dropbox and one.number not in with_worksheet
-    }
-    unlike = {one.number for one, box in bare.items() if not box.members(one.submission.sender)}
-    for arrival in bare:
-        sender = arrival.submission.sender
-        namesakes = [people.of(line) for box in dropboxes if (line := box.participant(sender))]
-        if len(namesakes) == 1 and arrival.number in unlike:
-            namesakes += [one for one in people.with_name(sender.name) if one not in namesakes]
-        if len(namesakes) > 1:
-            arrival.dropbox, arrival.namesakes = None, tuple(namesakes)
+    for arrival in arrivals:
+        sender, dropbox = arrival.submission.sender, arrival.dropbox
+        if dropbox and arrival.number not in with_worksheet:
+            fitting = [people.of(line) for box in dropboxes if (line := box.participant(sender))]
+            if len(fitting) > 1 or (fitting and _is_the_only_fit(arrival, dropbox)):
+                namesakes = dict.fromkeys(fitting + people.with_name(sender.name))
+                arrival.dropbox, arrival.namesakes = None, tuple(namesakes)
+
+
+def _is_the_only_fit(arrival: Arrival, dropbox: Dropbox) -> bool:
+    others = (one for one in arrival.senders if one != arrival.submission.sender)
+    return len(arrival.senders) > 1 and not any(map(dropbox.members, others))
 
 
 def _is_unclear(arrivals: list[Arrival]) -> bool:

@@ -102,10 +102,10 @@ class Owners:
         self.people.apply_merges()
 
     def _is_other_class(self, download: list[Arrival]) -> bool:
-        """Do the rosters lack most of a Moodle download? A name in it may then be a namesake's."""
+        """Do the rosters lack half of a Moodle download? A name in it may then be a namesake's."""
         names = [sender.name for sender in download[0].senders if sender.system == "moodle"]
         strangers = [name for name in names if not self.people.with_name(name)]
-        return self.people.has_roster and len(strangers) > len(names) / 2
+        return self.people.has_roster and len(strangers) >= len(names) / 2 > 0
 
     def _remember(self, arrival: Arrival, owners: list[Person]) -> None:
         """Note who a sender is, unless it is a group."""

@@ -7,6 +7,7 @@ from it propagates it all the way, but costs a NumPy call for each distance. So 
 
 import math
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,9 +15,10 @@ from rlcourse.fast import graph
 from rlcourse.fast.bellman_operator import BellmanOperator
 from rlcourse.storage.lookahead import lookahead
 from rlcourse.storage.matrix import CSR
+from rlcourse.storage.outcomes import starts
 
 CALL_COST = 5_000  # the outcomes that could be summed in the time it takes to call on one block
-Block = tuple[np.ndarray, BellmanOperator]  # some states, and the operator that backs them up
+Block = tuple[np.ndarray | slice, BellmanOperator]  # some states, and their operator
 
 
 def sweep_blocks(blocks: list[Block], V: np.ndarray, omega: np.ndarray | None = None) -> np.ndarray:
@@ -28,7 +30,7 @@ def sweep_blocks(blocks: list[Block], V: np.ndarray, omega: np.ndarray | None = 
     for states, part in blocks:
         new = part.best(lookahead(part.rewards, part.P, V, part.gamma))
         if omega is not None:
-            new += (omega.take(states) - 1) * (new - V.take(states))
+            new += (omega[states] - 1) * (new - V[states])
         V[states] = new
     return V
 
@@ -67,20 +69,25 @@ def distances(bellman: BellmanOperator, gain: np.ndarray, reach: float) -> np.nd
     return np.where(distance < reach, distance, 0).astype(int)
 
 
-def make_blocks(bellman: BellmanOperator, distance: np.ndarray) -> list[Block]:
-    """Blocks of all the states that are not absorbing, in the order to sweep them."""
+def make_blocks(bellman: BellmanOperator, distance: np.ndarray) -> tuple[np.ndarray, list[Block]]:
+    """An order of the states, and the blocks to sweep V[order] with. Absorbing states are in none.
+
+    In that order, the values that a block reads and writes lie together in memory.
+    """
     world, P = bellman.world, bellman.P
     # More blocks mean fewer sweeps, but chance makes a few dozen necessary anyway.
     sweeps, depth = 2 if world.max_outcomes == 1 else 50, int(distance.max()) + 1
     count = math.sqrt(depth * len(P.data) / (sweeps * CALL_COST))
-    count = min(math.ceil(count), depth, 256)
+    count = min(math.ceil(count), depth, 255)
     # SciPy multiplies twice as fast when rows of equal length come together.
     kind = np.zeros(world.n_states, np.uint8)
     if bellman.indptr is None:
         for lengths in P.counts.astype(np.uint8).reshape(world.n_actions, -1):
             kind = 3 * kind + lengths
-    states = np.flatnonzero(~world.absorbing)
-    block = (distance[states] % count).astype(np.uint16)
-    states = states[np.argsort(block * 256 + kind[states], kind="stable")]
-    groups = np.split(states, np.cumsum(np.bincount(block)))
-    return [(group, bellman.only(group)) for group in groups if group.size]
+    block = np.where(world.absorbing, count, distance % count).astype(np.uint16)
+    order = np.argsort(block * 256 + kind, kind="stable")
+    place = np.empty(len(order), np.int32)
+    place[order] = np.arange(len(order))
+    renumbered = replace(bellman, P=replace(P, indices=place[P.indices]))
+    parts = [slice(*ends) for ends in pairwise(starts(np.bincount(block)[:count]).tolist())]
+    return order, [(part, renumbered.only(order[part])) for part in parts if part.stop > part.start]

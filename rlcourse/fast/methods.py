@@ -6,6 +6,7 @@ These only propose values. `certify` says how good each proposal is.
 import math
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -63,20 +64,20 @@ def by_sweeps(
     first run of them may be `over_relaxed`.
     """
     world, sweep, patience = bellman.world, bellman.backup, _patience(bellman)
-    first_sweep = sweep
+    first_sweep, order = sweep, np.arange(len(V))
     if distance is not None:
         leaving, depth = gauss_seidel.without_self_loops(bellman), int(distance.max())
-        blocks = gauss_seidel.make_blocks(leaving, distance)
-        omega = gauss_seidel.relaxation(leaving, distance) if over_relaxed else None
+        order, blocks = gauss_seidel.make_blocks(leaving, distance)
+        omega = gauss_seidel.relaxation(leaving, distance)[order] if over_relaxed else None
         sweep = partial(gauss_seidel.sweep_blocks, blocks)
         first_sweep, patience = partial(sweep, omega=omega), 4 + depth // max(len(blocks), 1)
         if world.max_outcomes > 1:  # chance blurs the order
             patience += 12 + min(depth // 2, math.isqrt(world.n_states))
     method = PolicyIteration(bellman, aim, inexact=damping > 0, damping=damping)
-    yield (found := _sweep_until_slow(first_sweep, bellman, V, aim, patience))
+    yield (found := _sweep_until_slow(first_sweep, order, bellman, V, aim, patience))
     while True:
         found = yield from _iterate(method, bellman, found, patience)
-        yield (found := _sweep_until_slow(sweep, bellman, found.values, aim, patience))
+        yield (found := _sweep_until_slow(sweep, order, bellman, found.values, aim, patience))
 
 
 def has_blocks(bellman: BellmanOperator) -> bool:
@@ -116,16 +117,17 @@ def _iterate(
 
 
 def _sweep_until_slow(
-    sweep: Callable, bellman: BellmanOperator, V: np.ndarray, aim: float, patience: int
+    sweep: Callable, order: Any, bellman: BellmanOperator, V: np.ndarray, aim: float, patience: int
 ) -> Certificate:
-    """Sweep until the change is within `aim`, grows, or falls slowly once patience has run out."""
-    before = least = math.inf
+    """Sweep V[order] until the change is within `aim`, grows, or is slow and `patience` is up."""
+    before, least, V = math.inf, math.inf, V[order]
     while True:
         for _ in range(4):
             old, V = V, sweep(V)
         change, patience = float(np.maximum.reduce(np.abs(V - old))), patience - 4
         least = min(least, change)
         if not aim < change < 100 * least or (patience <= 0 and change > before / 2):
+            V[order] = V.copy()  # back in the order of the states
             return certify(bellman, V)
         bellman.report(before := change)
 

@@ -172,6 +172,31 @@ def test_numpy_searches_a_graph_as_scipy_does(seed):
     assert np.array_equal(ours[:, None] == ours, theirs[:, None] == theirs)
 
 
+def casino(goal):
+    """Walk round three tables for free. The last has a game, which wins a coin 2 times in 5."""
+
+    def outcomes(state, action):
+        coins, table = state
+        if action == "walk":
+            return [(1, (coins, (table + 1) % 3), 0)]
+        return [(0.4, (coins + 1, 0), int(coins + 1 == goal)), (0.6, (coins - 1, 0), 0)]
+
+    def actions(state):
+        return ["walk", "bet"][: 1 + (state[1] == 2)] if 0 < state[0] < goal else []
+
+    return rl.MDP.from_rules((1, 0), actions, outcomes)
+
+
+@pytest.mark.parametrize("goal", [10, 1000])
+def test_a_long_line_of_free_loops_is_found_in_a_few_searches(goal):
+    with mock.patch.object(graph, "components", wraps=graph.components) as search:
+        result = rl.solve(casino(goal), 1)
+    assert search.call_count <= 8
+    ruin_formula = (1.5 ** (goal - 2) - 1) / (1.5**goal - 1)
+    assert abs(result.value((goal - 2, 1)) - ruin_formula) <= 1e-6
+    assert [result.action((goal - 2, table)) for table in range(3)] == ["walk", "walk", "bet"]
+
+
 def test_policies_that_rounding_sends_in_circles_are_given_up():
     """Some moves end the episode so rarely that their equations are singular in floating point."""
     rng, shape = np.random.default_rng(278), (700, 9, 6)

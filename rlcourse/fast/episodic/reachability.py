@@ -68,14 +68,18 @@ def end_components(choices: Choices, usable: np.ndarray) -> tuple[np.ndarray, np
 
     Returns those choices, and for each state the number of its component.
     """
+    usable, loop = usable & ~choices.any(choices.table.done), np.arange(choices.n_states)
+    # Merge the loops of sure moves first. A long line of them would take a round for each.
+    if (sure := usable & (choices.table.counts() == 1)).any():
+        choices = choices.merged(loop := _components(choices, sure)[0])
     stays = usable & ~choices.any(choices.target != choices.source)
-    usable = usable & ~stays & ~choices.any(choices.table.done)
+    usable &= ~stays
     while (usable := closed_subset(choices, usable)).any():
         group, leaving = _components(choices, usable)
         if not leaving.any():
-            return usable | stays, np.unique(group[:-1], return_inverse=True)[1]
+            return usable | stays, group[loop]
         usable &= ~leaving
-    return stays, np.arange(choices.n_states)
+    return stays, loop
 
 
 def recurrent_class(choices: Choices, policy: np.ndarray) -> np.ndarray:
@@ -93,4 +97,5 @@ def recurrent_class(choices: Choices, policy: np.ndarray) -> np.ndarray:
 def _components(choices: Choices, usable: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each state's strongly connected component, and the usable choices that may leave theirs."""
     group = graph.components(*choices.edges(usable), choices.small)
-    return group, usable & choices.any(group[choices.target] != group[choices.source])
+    leaving = usable & choices.any(group[choices.target] != group[choices.source])
+    return np.unique(group[:-1], return_inverse=True)[1], leaving

@@ -16,6 +16,8 @@ _LARGEST: Any = sys.float_info.max
 
 def number(name: str, value: object) -> float:
     """A finite number. True is none: `slip=True` would always go sideways."""
+    if type(value) is float and abs(value) <= _LARGEST:  # the usual case, and the quickest test
+        return value
     clean = _plain(value)
     if isinstance(clean, bool) or not isinstance(clean, Real) or not abs(clean) <= _LARGEST:
         raise ValueError(say("model.not_a_number", name=name, value=repr(clean)))

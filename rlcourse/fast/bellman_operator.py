@@ -1,8 +1,7 @@
 """The Bellman operator, on which the methods behind `solve` work."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,8 +11,7 @@ from rlcourse.storage.model import StoredModel
 from rlcourse.storage.outcomes import spans, starts
 
 
-@dataclass(frozen=True)
-class BellmanOperator:
+class BellmanOperator(NamedTuple):
     """T V = max(rewards + gamma P V). It may have other rewards than the world, or fewer rows.
 
     The rows come one action after another, so that Q is indexed [action, state]. Or else they are
@@ -77,7 +75,7 @@ class BellmanOperator:
         else:
             rows, indptr = spans(indptr, states), starts(indptr[states + 1] - indptr[states])
         rewards, P = self.rewards.take(rows), self.P[rows]
-        return replace(self, rewards=rewards, P=P, n_states=len(states), indptr=indptr)
+        return self._replace(rewards=rewards, P=P, n_states=len(states), indptr=indptr)
 
 
 def first_true(marks: np.ndarray) -> np.ndarray:

@@ -2,7 +2,6 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -62,7 +61,7 @@ def _until_stalled(bellman: BellmanOperator, tol: float) -> Generator[Estimate, 
     aim = max(tol * (1 - bellman.gamma) / 2, UNDERFLOW)
     rounds = SPARE_ROUNDS + bellman.world.n_states
     with closing(ProgressBar(aim, wanted=not bellman.world.small)) as progress:
-        for found in islice(proposals(replace(bellman, report=progress.report), aim), rounds):
+        for found in islice(proposals(bellman._replace(report=progress.report), aim), rounds):
             yield (last := Estimate(found.values, found.bound, found))
             if found.residual <= 8 * found.rounding:
                 return last

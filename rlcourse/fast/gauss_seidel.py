@@ -57,7 +57,7 @@ def without_self_loops(bellman: BellmanOperator) -> BellmanOperator:
     factor = P.repeats(loops, bellman.gamma)
     data = np.repeat(bellman.gamma * factor, P.counts) * P.data
     data[loops] = 0
-    return replace(bellman, gamma=1, rewards=bellman.rewards * factor, P=replace(P, data=data))
+    return bellman._replace(gamma=1, rewards=bellman.rewards * factor, P=replace(P, data=data))
 
 
 def distances(bellman: BellmanOperator, gain: np.ndarray, reach: float) -> np.ndarray:
@@ -88,6 +88,6 @@ def make_blocks(bellman: BellmanOperator, distance: np.ndarray) -> tuple[np.ndar
     order = np.argsort(block * 256 + kind, kind="stable")
     place = np.empty(len(order), np.int32)
     place[order] = np.arange(len(order))
-    renumbered = replace(bellman, P=replace(P, indices=place[P.indices]))
+    renumbered = bellman._replace(P=replace(P, indices=place[P.indices]))
     parts = [slice(*ends) for ends in pairwise(starts(np.bincount(block)[:count]).tolist())]
     return order, [(part, renumbered.only(order[part])) for part in parts if part.stop > part.start]

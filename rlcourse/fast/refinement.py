@@ -37,17 +37,17 @@ def split(
     gain = (large - base[rows % len(V)]) - (1 - gamma) * large + gamma * small
     rewards = np.full(len(bellman.rewards), -np.inf)
     rewards[rows] = bellman.rewards[rows] + gain
-    rest = replace(bellman, rewards=rewards, reward_sizes=(largest(rewards), 0))
+    rest = bellman._replace(rewards=rewards, reward_sizes=(largest(rewards), 0))
     if is_array:  # skip the long rows of moves that are ruled out
         inverse = np.zeros(len(rewards), np.intp)
         inverse[rows] = np.arange(len(rows))
-        rest = replace(rest, P=UniqueRows(contending if as_given else P[rows], inverse))
+        rest = rest._replace(P=UniqueRows(contending if as_given else P[rows], inverse))
 
     size, terms = size + grain, world.max_outcomes
     rounding = UNIT * (8 * (1 - gamma) * size + (4 * terms + 8) * terms * grain)
     # The huge cost that stands for "forbidden" in many a model is no part of these moves.
     sizes = largest(bellman.rewards[rows]), world.cancelled_reward
-    return base, rest, rounding + reward_rounding(replace(bellman, reward_sizes=sizes), size)
+    return base, rest, rounding + reward_rounding(bellman._replace(reward_sizes=sizes), size)
 
 
 def _excess(world: StoredModel, rows: np.ndarray, P: Any) -> np.ndarray:

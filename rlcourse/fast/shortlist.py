@@ -3,8 +3,6 @@
 A shortlist is only a guess. The backup that proves the bound looks at every action.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from rlcourse.fast.bellman_operator import BellmanOperator
@@ -26,7 +24,7 @@ def by_shortlists(bellman: BellmanOperator, V: np.ndarray, method: PolicyIterati
     best = bellman.greedy_rows(bellman.rewards.reshape(-1, len(V)), bellman.best(bellman.rewards))
     for _ in range(MOST_LISTS):
         rows = world.rows(np.clip(best // len(V) + steps, 0, world.n_actions - 1)).ravel()
-        few = replace(bellman, rewards=bellman.rewards.take(rows), P=bellman.P[rows])
+        few = bellman._replace(rewards=bellman.rewards.take(rows), P=bellman.P[rows])
         found = certify(few, V)
         if found.residual <= max(method.aim, 8 * found.rounding):
             break

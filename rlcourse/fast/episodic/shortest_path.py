@@ -7,7 +7,6 @@ ends, and earns at least V - k w. Where some loop is free there are no such weig
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -40,7 +39,7 @@ def solve_quickly(world: StoredModel, tol: float) -> Solution | None:
     rewards[waits] = -np.inf
     if over.all() or bellman.best(rewards).min() == -np.inf or world.largest_reward > 1e100:
         return None
-    bellman = replace(bellman, rewards=rewards)
+    bellman = bellman._replace(rewards=rewards)
     stages = find_stages(bellman)
     if not stages and _has_free_loops(bellman):
         return None
@@ -149,7 +148,7 @@ def _count_moves(
     error = found.residual + found.rounding
     near = (found.best - min(1e4 * error, tol)).take(bellman.states()) <= found.Q.ravel()
     moves = np.where(near, 1.0 * ~over.take(bellman.states()), -np.inf)
-    counting = replace(bellman, rewards=moves, reward_sizes=(1, 0))
+    counting = bellman._replace(rewards=moves, reward_sizes=(1, 0))
     counts = methods.by_policy_iteration(counting, 1.0 * ~over, 0.1)
     if longest := _converged(counts, 0.1, min(tol / 10 / error, LONGEST)):
         yield np.abs(longest.values)

@@ -6,7 +6,6 @@ These only propose values. `certify` says how good each proposal is.
 import math
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -117,7 +116,12 @@ def _iterate(
 
 
 def _sweep_until_slow(
-    sweep: Callable, order: Any, bellman: BellmanOperator, V: np.ndarray, aim: float, patience: int
+    sweep: Callable,
+    order: np.ndarray,
+    bellman: BellmanOperator,
+    V: np.ndarray,
+    aim: float,
+    patience: int,
 ) -> Certificate:
     """Sweep V[order] until the change is within `aim`, grows, or is slow and `patience` is up."""
     before, least, V = math.inf, math.inf, V[order]

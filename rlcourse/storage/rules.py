@@ -251,20 +251,19 @@ class _Search:
         moves = np.full(A * S, blank)
         moves[new_action[action] * S + state] = np.arange(blank)
         missing = (moves == blank).nonzero()[0]
-        if len(missing) + blank > A * S or len(set(action_names)) < len(action_names):
+        share_a_row = A * S - len(missing) < len(state)
+        if share_a_row or len(set(action_names)) < len(action_names):
             self._refuse_equal_actions(action_names, action)  # if alike, they count once
 
-        table = self._table(moves, new_state, over)
-        if missing.size:  # such a move stays put and ends. It is forbidden unless its state is over
-            first, state = table.indptr[missing].astype(np.intp), missing % S
-            table.next_state[first] = state
-            table.reward[first[~over[state]]] = -np.inf
+        table = self._table(moves, missing, new_state, over)
         listed = _is_hashable(start) and start in self.numbers
         first_state = int(new_state[self.numbers[start]]) if listed else names.number_of(start)
         return S, table, first_state, names
 
-    def _table(self, moves: np.ndarray, new_state: np.ndarray, over: np.ndarray) -> Outcomes:
-        """The outcomes of these moves. After the moves that were listed comes a blank one."""
+    def _table(
+        self, moves: np.ndarray, missing: np.ndarray, new_state: np.ndarray, over: np.ndarray
+    ) -> Outcomes:
+        """The outcomes of these moves. The `missing` rows have a blank one, which is added here."""
         self.probability.append(1.0)
         self.next_state.append(0)
         self.reward.append(0.0)
@@ -276,6 +275,10 @@ class _Search:
         table = Outcomes(indptr, probability, after.astype(np.int32), reward, done).select(moves)
         sound = np.count_nonzero((table.probability > 0.0) & np.isfinite(table.reward))
         tidy = sound == len(table.reward) and np.count_nonzero(table.counts()) == len(moves)
+        if missing.size:  # such a move stays put and ends. It is forbidden unless its state is over
+            first, state = table.indptr[missing].astype(np.intp), missing % len(over)
+            table.next_state[first] = state
+            table.reward[first[~over[state]]] = -np.inf
         return Tidy(*table) if tidy else table
 
 

@@ -235,6 +235,33 @@ def test_a_namesakes_folder_is_a_question_if_the_worksheet_does_not_fit_the_down
     assert "6" not in course.totals().values()
 
 
+def test_a_doubted_folder_is_late_and_is_uploaded_once_it_is_said_to_be_hers(course):
+    late = {"status": "Submitted for grading - 1 day late", "time": SECOND}
+    course.grade("x.zip", moodle(Omar_2=NINE), *sheet(course, Mita=late))
+    course.grade(None, None, *course.roster(worksheet((1, "Mita", "m@y.edu")), "y.csv"))
+    course.answer("another Moodle site", about="for one assignment")
+    course.answer("two people")
+    course.add(LateRule(NAME, 20))
+    course.grade("late.zip", moodle(Mita_1=TEN))
+    course.answer("Mita@x.edu")
+    assert (course.asked(), uploaded(course)) == ([], ["80.00", "90.00", ""])
+
+
+def test_a_late_download_from_two_sections_asks_nothing(course):
+    section = course.roster(worksheet((4, "Ria", "r@x.edu"), (5, "Sam", "s@x.edu")), "b.csv")
+    course.grade("2.zip", moodle(Ria_4=NINE), *sheet(course), *section)
+    course.grade("late.zip", moodle(Mita_1=TEN, Sam_5=SIX))
+    assert (course.asked(), uploaded(course)) == ([], ["100.00", "", ""])
+
+
+def test_a_name_that_has_been_explained_is_not_new(course):
+    roster = course.roster("name,email\nMita,m@x.edu\nOmar,o@x.edu\nRobert Khan,r@x.edu\n")
+    course.grade("2.zip", moodle(Mita_1=TEN, Omar_2=NINE, Bob_Khan_3=SIX), *roster)
+    course.answer("Robert")
+    course.grade("3.zip", moodle(Bob_Khan_13=NINE_3))
+    assert course.asked() == []
+
+
 def test_a_known_name_among_strangers_is_a_question(course):
     course.grade("2.zip", moodle(Mita_1=TEN), *sheet(course))
     course.grade("other.zip", moodle(Mita_21=NINE_3, Ria_22=NINE_3, Sam_23=NINE_3))

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 
 from rlcourse.commands.grade.intake.downloads import Download, Submission
@@ -34,8 +34,8 @@ class Arrival:
     question: OpenQuestion | None
     """A question on its whole download or worksheet. It has no owner while there is one."""
     dropbox: Dropbox | None = None
-    namesakes: tuple[Person, ...] = ()
-    """Those with its name, if its number shows nothing, as it may be from another Moodle site."""
+    namesakes: dict[Person, Dropbox | None] = field(default_factory=dict)
+    """Those with its name, if it may be another Moodle site's; and its dropbox if it is theirs."""
 
     @property
     def assignment(self) -> str:
@@ -181,21 +181,19 @@ def _link_the_rest(
 def _unlink_namesakes(arrivals: list[Arrival], dropboxes: list[Dropbox], people: People) -> None:
     """A download that came with no worksheet may be another site's, with the same numbers.
 
-    So a folder is in doubt if it fits two worksheets, or if it fits one and its classmates' don't.
+    It may if two worksheets fit a folder, or if the worksheet has a classmate's number wrong.
     """
     with_worksheet = {number for dropbox in dropboxes for number in dropbox.given_with}
-    for arrival in arrivals:
-        sender, dropbox = arrival.submission.sender, arrival.dropbox
-        if dropbox and arrival.number not in with_worksheet:
-            fitting = [people.of(line) for box in dropboxes if (line := box.participant(sender))]
-            if len(fitting) > 1 or (fitting and _is_the_only_fit(arrival, dropbox)):
-                namesakes = dict.fromkeys(fitting + people.with_name(sender.name))
-                arrival.dropbox, arrival.namesakes = None, tuple(namesakes)
-
-
-def _is_the_only_fit(arrival: Arrival, dropbox: Dropbox) -> bool:
-    others = (one for one in arrival.senders if one != arrival.submission.sender)
-    return len(arrival.senders) > 1 and not any(map(dropbox.members, others))
+    bare = [one for one in arrivals if one.dropbox and one.number not in with_worksheet]
+    unlike = {a.number for a in bare if a.dropbox and not a.dropbox.members(a.submission.sender)}
+    for arrival in bare:
+        sender = arrival.submission.sender
+        lines = [(line, box) for box in dropboxes if (line := box.participant(sender))]
+        others = people.with_name(sender.name) if lines and arrival.number in unlike else []
+        if len(lines) > 1 or len(others) > 1:
+            arrival.dropbox = None
+            arrival.namesakes = {people.of(line): box for line, box in lines}
+            arrival.namesakes |= {one: None for one in others if one not in arrival.namesakes}
 
 
 def _is_unclear(arrivals: list[Arrival]) -> bool:

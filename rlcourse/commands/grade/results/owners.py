@@ -42,9 +42,12 @@ class Owners:
         self._decided = _decided(ledger, downloads)
         self._by_sender: dict[Sender, list[Person]] = defaultdict(list)
         self._matches: dict[Arrival, Match] = {}
+        self._other_classes: set[int] = set()
         self._renamed = _renamed(downloads)
         self._former_names = {later: earlier for earlier, later in self._renamed.items()}
         for download in downloads:
+            if self._is_other_class(download):
+                self._other_classes.add(download[0].number)
             self._receive(download)
         for arrival in self._matches:
             self._follow_decision(arrival)
@@ -67,10 +70,9 @@ class Owners:
         typed = Counter(typed for _, typed in {_typed(arrival) for arrival in download})
         newcomers: dict[Sender, Person] = {}
         by_words: dict[tuple[str, ...], Person] = {}
-        is_other_class = self._is_other_class(download)
         for arrival in sorted(download, key=_shortest_name_first):
             submission, sender = arrival.submission, arrival.submission.sender
-            is_unique = namesakes[as_key(sender.name)] < 2 and not is_other_class
+            is_unique = namesakes[as_key(sender.name)] < 2
             typed_id = submission.typed_id if typed[submission.typed_id] == 1 else ""
             match = self._match(arrival, is_unique, typed_id)
             self._matches[arrival] = match
@@ -102,10 +104,14 @@ class Owners:
         self.people.apply_merges()
 
     def _is_other_class(self, download: list[Arrival]) -> bool:
-        """Do the rosters lack half of a Moodle download? A name in it may then be a namesake's."""
-        names = [sender.name for sender in download[0].senders if sender.system == "moodle"]
-        strangers = [name for name in names if not self.people.with_name(name)]
-        return self.people.has_roster and len(strangers) >= len(names) / 2 > 0
+        """Are most names in a Moodle download new? A known one may then be a namesake's."""
+        senders = [sender for sender in download[0].senders if sender.system == "moodle"]
+        new = [
+            sender
+            for sender in senders
+            if not (self.people.with_name(sender.name) or _alias(sender) in self._aliases)
+        ]
+        return self.people.has_roster and len(new) > len(senders) / 2
 
     def _remember(self, arrival: Arrival, owners: list[Person]) -> None:
         """Note who a sender is, unless it is a group."""
@@ -134,7 +140,7 @@ class Owners:
         if len(known) == 1 and (sender.number or not people.has_roster):
             return Match(known)
         match = Match() if sender.is_unnamed else match_name(sender, people)
-        if not is_unique:
+        if not is_unique or arrival.number in self._other_classes:
             match = Match([], match.certain + match.candidates)
         match.candidates = [
             person
@@ -195,6 +201,8 @@ class Owners:
             owners = [person for person in found if person and person.corrected < number]
             if len(owners) == len(found):
                 self.of[arrival] = owners
+                if owners and not arrival.dropbox:
+                    arrival.dropbox = arrival.namesakes.get(owners[0])
 
     def _ask(self, downloads: list[list[Arrival]]) -> None:
         for earlier, later in reversed(self._renamed.items()):

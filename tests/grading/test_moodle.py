@@ -68,7 +68,7 @@ def test_groups_wait_for_their_own_worksheet(course):
     assert course.asked() == ["whose", "whose"]
     assert not any(question.suggested for question in course.term().questions)
     course.grade(None, None, *sheet(course, 4, **GROUPS))
-    course.answer(NAME, about="marks go into")
+    course.answer(about="Which worksheet")
     assert (uploaded(course), course.asked()) == (["90.00", "90.00", "60.00"], [])
 
 
@@ -252,6 +252,15 @@ def test_a_late_download_from_two_sections_asks_nothing(course):
     course.grade("2.zip", moodle(Ria_4=NINE), *sheet(course), *section)
     course.grade("late.zip", moodle(Mita_1=TEN, Sam_5=SIX))
     assert (course.asked(), uploaded(course)) == ([], ["100.00", "", ""])
+
+
+def test_the_worksheet_shows_that_a_new_student_is_a_renamed_one(course):
+    course.grade("2.zip", moodle(Mita_1=TEN), *sheet(course))
+    course.grade("3.zip", moodle(Mita_Das_11=NINE_3, Omar_12=NINE_3))
+    course.answer("A new student")
+    people = (11, "Mita Das", "Mita@x.edu"), (12, "Omar", "Omar@x.edu")
+    course.grade(None, None, *course.roster(worksheet(*people)))
+    assert (course.totals(), course.asked()) == ({"Mita_1": "19", "Omar_2": "9", "Zed_3": "0"}, [])
 
 
 def test_a_name_that_has_been_explained_is_not_new(course):

@@ -3,13 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, groupby
 
 from rlcourse.commands.grade.intake.downloads import Download, Submission
 from rlcourse.commands.grade.intake.senders import Sender
 from rlcourse.commands.grade.results.attempts import Markings
 from rlcourse.commands.grade.results.decisions import WorksheetFor, in_force
 from rlcourse.commands.grade.results.dropboxes import Dropbox
+from rlcourse.commands.grade.results.groups import Folders, Groups
 from rlcourse.commands.grade.results.ledger import Ledger
 from rlcourse.commands.grade.results.people import People, Person
 from rlcourse.commands.grade.results.questions import OpenQuestion, option
@@ -34,8 +35,8 @@ class Arrival:
     question: OpenQuestion | None
     """A question on its whole download or worksheet. It has no owner while there is one."""
     dropbox: Dropbox | None = None
-    namesakes: dict[Person, Dropbox | None] = field(default_factory=dict)
-    """Those with its name, if it may be another Moodle site's; and its dropbox if it is theirs."""
+    candidates: dict[Person, Dropbox | None] = field(default_factory=dict)
+    """Whose it may be, if it is in doubt which worksheet it goes with; and its dropbox if so."""
 
     @property
     def assignment(self) -> str:
@@ -81,7 +82,7 @@ def arrivals_in(
         )
     arrivals, decided = list(chain(*downloads)), in_force(ledger, WorksheetFor)
     _link_by_number(arrivals, dropboxes)
-    _link_the_rest(arrivals, dropboxes, decided)
+    _link_the_rest(arrivals, dropboxes, decided, Groups(ledger, people, dropboxes))
     _unlink_namesakes(arrivals, dropboxes, people)
     linked = defaultdict(list)
     for arrival in arrivals:
@@ -137,7 +138,10 @@ def _link_by_number(arrivals: list[Arrival], dropboxes: list[Dropbox]) -> None:
 
 
 def _link_the_rest(
-    arrivals: list[Arrival], dropboxes: list[Dropbox], decided: dict[int, WorksheetFor]
+    arrivals: list[Arrival],
+    dropboxes: list[Dropbox],
+    decided: dict[int, WorksheetFor],
+    groups: Groups,
 ) -> None:
     """Groups' folders, and files not from Moodle, go with the worksheet that came with them."""
     rest = [one for one in arrivals if not one.dropbox and one.submission.sender.system != "canvas"]
@@ -156,26 +160,24 @@ def _link_the_rest(
             else:
                 undecided.append(dropbox)
 
-    given_with = {dropbox: dropbox.given_with for dropbox in dropboxes}
-    for arrival in rest:
-        fitting = [
-            dropbox
-            for dropbox in dropboxes
-            if set(dropbox.assignments) & set(arrival.collected)
-            if dropbox.members(arrival.submission.sender)
-        ]
-        fitting = [box for box in fitting if arrival.number in given_with[box]] or fitting
-        arrival.dropbox = fitting[0] if len(fitting) == 1 else None
-
+    _link_groups([one for one in rest if one.submission.sender.system == "moodle"], groups)
     served = {name for dropbox in dropboxes for name in dropbox.assignments}
-    for dropbox in undecided:
-        waiting = [one for one in rest if not one.dropbox and _fits(one, dropbox)]
-        if names := sorted({name for one in waiting for name in one.collected} - served):
+    others = [one for one in rest if one.submission.sender.system != "moodle"]
+    if names := sorted({name for one in others for name in one.collected} - served):
+        for dropbox in (box for box in undecided if not box.assignments):
             dropbox.question = dropbox.question or _which_assignment(dropbox, names)
-            for one in waiting:  # the answer says who is in a group
-                sender = one.submission.sender
-                if dropbox.members(sender) and one.assignment in names:
-                    one.question = one.question or dropbox.question
+
+
+def _link_groups(arrivals: list[Arrival], groups: Groups) -> None:
+    """Give each group's folder its dropbox. In doubt, all who may be in that group wait."""
+    downloads = [list(own) for _, own in groupby(arrivals, lambda one: one.number)]
+    links = groups.links(
+        [Folders(own[0].number, own[0].collected, [a.submission for a in own]) for own in downloads]
+    )
+    for arrival in arrivals:
+        if link := links.get((arrival.number, arrival.submission.sender)):
+            arrival.dropbox, arrival.candidates = link.dropbox, dict(link.candidates)
+            arrival.question = arrival.question or link.question
 
 
 def _unlink_namesakes(arrivals: list[Arrival], dropboxes: list[Dropbox], people: People) -> None:
@@ -192,8 +194,8 @@ def _unlink_namesakes(arrivals: list[Arrival], dropboxes: list[Dropbox], people:
         others = people.with_name(sender.name) if lines and arrival.number in unlike else []
         if len(lines) > 1 or len(others) > 1:
             arrival.dropbox = None
-            arrival.namesakes = {people.of(line): box for line, box in lines}
-            arrival.namesakes |= {one: None for one in others if one not in arrival.namesakes}
+            arrival.candidates = {people.of(line): box for line, box in lines}
+            arrival.candidates |= {one: None for one in others if one not in arrival.candidates}
 
 
 def _is_unclear(arrivals: list[Arrival]) -> bool:

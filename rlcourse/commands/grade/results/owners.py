@@ -77,7 +77,8 @@ class Owners:
             match = self._match(arrival, is_unique, typed_id)
             self._matches[arrival] = match
             number, decision = self._decided.get(arrival, (0, None))
-            if isinstance(decision, NewPerson):
+            has_later_sheet = arrival.dropbox and arrival.dropbox.worksheets[-1][0] > number
+            if isinstance(decision, NewPerson) and not (has_later_sheet and self._members(arrival)):
                 if not any(person.listed > number for person in match.certain + match.candidates):
                     key = f"file {decision.submission}"
                     person = self.people.find(key) or self.people.add(decision.name, key)
@@ -128,8 +129,8 @@ class Owners:
     def _match(self, arrival: Arrival, is_unique: bool, typed_id: str) -> Match:
         """Try the LMS's own id, then the file's name, then the id typed into the notebook."""
         people, sender = self.people, arrival.submission.sender
-        if arrival.namesakes:
-            return Match([], list(arrival.namesakes))
+        if arrival.candidates:
+            return Match([], list(arrival.candidates))
         if members := self._members(arrival):
             return Match(list(map(people.of, members)))
         if sender.system == "canvas" and (known := people.with_lms_id("canvas", sender.number)):
@@ -202,7 +203,7 @@ class Owners:
             if len(owners) == len(found):
                 self.of[arrival] = owners
                 if owners and not arrival.dropbox:
-                    arrival.dropbox = arrival.namesakes.get(owners[0])
+                    arrival.dropbox = arrival.candidates.get(owners[0])
 
     def _ask(self, downloads: list[list[Arrival]]) -> None:
         for earlier, later in reversed(self._renamed.items()):

@@ -6,6 +6,8 @@ import pytest
 from grading.classroom import NAME, folder, linux, zipped
 from grading.term import NINE, NINE_3, SIX, TEN, TEN_3, THIRD, moodle, worksheet
 
+from rlcourse.commands.grade.results.decisions import Merge
+
 pytestmark = linux
 TEAMS = {1: ["Mita", "Omar"], 2: ["Zed"], 3: ["Babu", "Tuli"], 4: ["Lina"]}
 """The members of each group, by its number in Moodle."""
@@ -17,13 +19,13 @@ def team(number):
     return f"Team {2 - number % 2}"
 
 
-def sheet(course, section, week=NAME, idle=()):
+def sheet(course, section, week=NAME, idle=(), state="No submission", first=0):
     """A section's worksheet. The `idle` groups have handed nothing in."""
-    first = 10 if week == NAME else 100
+    first = first or (10 if week == NAME else 100)
     lines = [
         (first * number + i, name, f"{name}@x.edu", {"group": team(number)} | status)
         for number in SECTIONS[section]
-        for status in [{"status": "No submission"} if number in idle else {}]
+        for status in [{"status": state} if number in idle else {}]
         for i, name in enumerate(TEAMS[number])
     ]
     return course.roster(worksheet(*lines), f"{section}-{week}.csv")
@@ -62,7 +64,6 @@ def test_two_sections_in_one_command_are_asked_about_once_a_term(course):
         course.grade(None, None, path / "a.zip", path / "c.zip", *rosters)
         if week == NAME:
             course.answer("Mita", about="a.zip")
-            course.answer("Babu", about="c.zip")
         assert marks(course, week) == {"Mita": 10, "Omar": 10, "Babu": 9, "Tuli": 9}
         assert course.asked() == []
 
@@ -91,6 +92,45 @@ def test_the_right_worksheet_after_the_wrong_one_is_a_question(course):
     assert (marks(course), course.asked()) == ({}, ["worksheet"])
     course.answer("Mita")
     assert marks(course) == {"Mita": 10, "Omar": 10}
+
+
+def test_so_is_the_right_one_with_a_fresh_download(course):
+    course.grade("a.zip", download({1: 10}), *sheet(course, "c"))
+    course.grade("fresh.zip", download({1: 10}), *sheet(course, "a"))
+    course.answer("Mita", about="fresh.zip")
+    course.answer("Mita", about="a.zip")
+    assert (marks(course), course.asked()) == ({"Mita": 10, "Omar": 10}, [])
+
+
+def test_one_worksheet_does_not_have_two_groups_of_one_name(course):
+    course.grade("a.zip", download({1: 10}), *sheet(course, "a"))
+    course.grade("c.zip", download({3: 6}), *sheet(course, "a"))
+    assert course.asked() == ["worksheet"] and not course.term().questions[0].suggested
+
+
+def test_a_student_who_changes_section_does_not_join_their_groups(course, monkeypatch):
+    course.grade("a3.zip", download({1: 10}, THIRD), *sheet(course, "a", THIRD))
+    monkeypatch.setitem(TEAMS, 3, ["Babu", "Omar"])
+    course.grade("c.zip", download({4: 9}), *sheet(course, "c", idle=[3]))
+    course.grade("a.zip", download({1: 10}))
+    assert (marks(course), course.asked()) == ({"Lina": 9}, ["worksheet"])
+
+
+def test_a_make_up_and_a_reopened_group_ask_nothing(course):
+    course.grade("a.zip", download({1: 10}), *sheet(course, "a", idle=[2]))
+    course.grade(None, None, *sheet(course, "a", idle=[1, 2], state="Reopened"))
+    course.grade("make-up.zip", download({2: 9}), *sheet(course, "a", idle=[1], first=1000))
+    assert (marks(course), course.asked()) == ({"Mita": 10, "Omar": 10, "Zed": 9}, [])
+
+
+def test_a_merge_of_a_group_that_was_taken_for_a_student_loses_nobody(course):
+    course.grade("a.zip", download({1: 10}), *sheet(course, "a"))
+    course.grade("a3.zip", download({1: 9}, THIRD))
+    course.answer("A new student")
+    keys = {person.name: person.key for person in course.term().people.everyone}
+    course.add(Merge(keys["Team 1"], keys["Omar"]))
+    course.grade("a3.zip", None, *sheet(course, "a", THIRD))
+    assert course.totals() == {"Mita_10": "19", "Omar_11": "19", "Zed_20": "0"}
 
 
 def test_a_second_download_of_known_groups_asks_nothing(course):

@@ -41,6 +41,7 @@ class Member:
     """Their line of the file, which goes back to the learning system with a mark in it."""
     group: str = ""
     """Their group, in Canvas's list of groups."""
+    group_id: str = ""
 
     @property
     def described(self) -> str:
@@ -122,7 +123,12 @@ def _canvas_groups(lines: Lines) -> Roster | None:
         return None
     cells = (dict(zip(titles, line, strict=True)) for line in _without_repeats(lines, lines[0]))
     members = (
-        Member(cell["name"], number=_id(cell["canvas user id"]), group=cell["group name"])
+        Member(
+            cell["name"],
+            number=_id(cell["canvas user id"]),
+            group=cell["group name"],
+            group_id=cell.get("canvas group id", ""),
+        )
         for cell in cells
     )
     return Roster("canvas groups", tuple(member for member in members if member.number))

@@ -143,7 +143,7 @@ def _link_the_rest(
     decided: dict[int, WorksheetFor],
     groups: Groups,
 ) -> None:
-    """Groups' folders, and files not from Moodle, go with the worksheet that came with them."""
+    """Find what the other worksheets are for, from the downloads that came with them."""
     rest = [one for one in arrivals if not one.dropbox and one.submission.sender.system != "canvas"]
     undecided = []
     for dropbox in dropboxes:
@@ -176,7 +176,7 @@ def _link_groups(arrivals: list[Arrival], groups: Groups) -> None:
     )
     for arrival in arrivals:
         if link := links.get((arrival.number, arrival.submission.sender)):
-            arrival.dropbox, arrival.candidates = link.dropbox, dict(link.candidates)
+            arrival.dropbox, arrival.candidates = link.dropbox, dict.fromkeys(link.candidates)
             arrival.question = arrival.question or link.question
 
 

@@ -106,11 +106,13 @@ class NotebookCounts(Decision):
 
 @dataclass(frozen=True)
 class Column(Decision):
-    SUBJECT = ("assignment",)
+    SUBJECT = ("assignment", "course")
     TEXT = 'The marks of {assignment} go to Canvas\'s column "{heading}"'
     assignment: str
     heading: str
     """The assignment's own name asks Canvas for a new column."""
+    course: int = 0
+    """If there are several in Canvas, a later one has the ledger's number of its first export."""
 
 
 @dataclass(frozen=True)

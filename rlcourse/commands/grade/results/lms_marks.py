@@ -16,6 +16,8 @@ from rlcourse.commands.grade.results.people import People, Person
 from rlcourse.commands.grade.results.questions import OpenQuestion, option
 
 _CANVAS_COLUMN = re.compile(r"(.*) \((\d+)\)")
+Columns = dict[Roster, dict[str, str]]
+"""For each of Canvas's exports, the heading of each assignment's column."""
 
 
 @dataclass
@@ -42,30 +44,54 @@ def lms_key(site: str, member: Member) -> str:
     return f"{site} {member.number}"
 
 
-def canvas_columns(ledger: Ledger, names: list[str]) -> tuple[dict[str, str], list[OpenQuestion]]:
+def canvas_columns(ledger: Ledger, names: list[str]) -> tuple[Columns, list[OpenQuestion]]:
     """The heading of each assignment's column. Only one with the assignment's name is certain."""
-    rosters = [roster for roster in ledger.all(Roster) if roster.system == "canvas"]
-    matches = (_CANVAS_COLUMN.fullmatch(title) for roster in rosters for title in roster.header)
-    titles = {match[2]: match for match in matches if match}.values()  # a renamed column is one
-    headings = {name: column.heading for name, column in in_force(ledger, Column).items()}
-    questions = []
-    for name in names if rosters else []:
-        own = [title[0] for title in titles if as_key(title[1]) == as_key(name)]
-        if len(own) == 1 and headings.get(name, name) == name:
-            headings[name] = own[0]
-    for name in names if rosters else []:
-        if name not in headings:
-            free = [title for title in titles if title[0] not in headings.values()]
-            likely = [title[0] for title in free if _is_likely(title[1], name)]
-            options = [
-                option(heading, Column(name, heading))
-                for heading in dict.fromkeys([*likely, *(title[0] for title in free)])
-            ]
-            options.append(option("None: Canvas will offer a new one", Column(name, name)))
-            text = f"Which Canvas column takes the marks of {name}?"
-            question = OpenQuestion("column", text, tuple(options), len(likely) == 1, (), "", name)
-            questions.append(question)
-    return headings, questions
+    columns: Columns = {}
+    questions, decided = [], in_force(ledger, Column).values()
+    for course, rosters in _canvas_courses(ledger).items():
+        titles = {match[2]: match for one in rosters for match in _titles(one)}.values()  # by id
+        headings = {one.assignment: one.heading for one in decided if one.course == course}
+        for name in names:
+            own = [title[0] for title in titles if as_key(title[1]) == as_key(name)]
+            if len(own) == 1 and headings.get(name, name) == name:
+                headings[name] = own[0]
+        free = [title for title in titles if title[0] not in headings.values()]
+        file = rosters[-1].file
+        questions += [_which_column(n, free, course, file) for n in names if n not in headings]
+        columns |= dict.fromkeys(rosters, headings)
+    return columns, questions
+
+
+def _titles(roster: Roster) -> list[re.Match[str]]:
+    return list(filter(None, map(_CANVAS_COLUMN.fullmatch, roster.header)))
+
+
+def _canvas_courses(ledger: Ledger) -> dict[int, list[Roster]]:
+    """Exports are of one course if they share a column, or most students. The first course is 0."""
+
+    def are_alike(old: Roster, new: Roster) -> bool:
+        ids = [{title[2] for title in _titles(one)} for one in (old, new)]
+        both = {one.number for one in old.members} & {one.number for one in new.members}
+        return bool(ids[0] & ids[1]) or len(both) > len(new.members) / 2
+
+    courses: dict[int, list[Roster]] = {}
+    for number, roster in ledger.numbered(Roster):
+        if roster.system == "canvas":
+            same = (key for key, own in courses.items() if any(are_alike(o, roster) for o in own))
+            courses.setdefault(next(same, number if courses else 0), []).append(roster)
+    return courses
+
+
+def _which_column(name: str, free: list[re.Match[str]], course: int, file: str) -> OpenQuestion:
+    likely = [title[0] for title in free if _is_likely(title[1], name)]
+    options = [
+        option(heading, Column(name, heading, course))
+        for heading in dict.fromkeys([*likely, *(title[0] for title in free)])
+    ]
+    options.append(option("None: Canvas will offer a new one", Column(name, name, course)))
+    text = f"Which Canvas column takes the marks of {name}?"
+    evidence = (f"These are in {file or 'the export'}. If it is not among them, export again.",)
+    return OpenQuestion("column", text, tuple(options), len(likely) == 1, evidence, "", name)
 
 
 def _is_likely(title: str, name: str) -> bool:
@@ -86,7 +112,7 @@ def column_in(roster: Roster, heading: str) -> int | None:
 
 
 def set_in_lms(
-    ledger: Ledger, people: People, dropboxes: list[Dropbox], columns: dict[str, str]
+    ledger: Ledger, people: People, dropboxes: list[Dropbox], columns: Columns
 ) -> dict[tuple[Person, str], LmsMark]:
     """For each person and assignment, the LMS's grade if it is not one that we exported."""
     exports = defaultdict(list)
@@ -112,7 +138,7 @@ def _cell(assignment: str, key: str) -> tuple[str, str]:
 
 
 def _grades(
-    ledger: Ledger, dropboxes: list[Dropbox], columns: dict[str, str]
+    ledger: Ledger, dropboxes: list[Dropbox], columns: Columns
 ) -> Iterator[tuple[Member, str, LmsMark]]:
     """Every grade in every worksheet and export, blank ones included, each roster's in turn."""
     for dropbox in dropboxes:
@@ -125,7 +151,7 @@ def _grades(
                 mark = LmsMark(lms_key(dropbox.site, member), number, grade, most, time)
                 yield member, dropbox.graded, mark
     for number, roster in ledger.numbered(Roster):
-        for name, heading in columns.items() if roster.system == "canvas" else []:
+        for name, heading in columns.get(roster, {}).items():
             if (column := column_in(roster, heading)) is not None:
                 most = read_amount(roster.points[column]) if roster.points else None
                 for member in roster.members:

@@ -25,6 +25,8 @@ class Match:
     """Whether the first candidate is likelier than the rest."""
     doubted_id: str = ""
     """The only candidate's id, if it stands beside words that may be someone else's name."""
+    is_by_list: bool = False
+    """Whether the first candidate is only likelier for being on the list that came with it."""
 
     def allows(self, person: Person) -> bool:
         """Whether nobody else is as likely, so that an answer can hold for this name all term."""

@@ -5,9 +5,11 @@ from dataclasses import replace
 from itertools import chain
 
 from rlcourse.commands.grade.intake.downloads import Submission
+from rlcourse.commands.grade.intake.folders import name_words
 from rlcourse.commands.grade.intake.roster import Member, Roster
 from rlcourse.commands.grade.intake.senders import Sender, without_filler
 from rlcourse.commands.grade.results.arrivals import Arrival
+from rlcourse.commands.grade.results.canvas_groups import CanvasGroups
 from rlcourse.commands.grade.results.decisions import (
     Alias,
     NewPerson,
@@ -23,6 +25,14 @@ from rlcourse.commands.grade.results.people import People, Person
 from rlcourse.commands.grade.results.questions import OpenQuestion, option
 
 MAX_CANDIDATES = 8
+_CLUES = {
+    "ids": ("Do the ids say whose these files in {place} are?", "{file} has the id of {owner}."),
+    "lists": (
+        "Are these files in {place} from the class list that came with them?",
+        "{file} may be another section's. On this list it is {owner}.",
+    ),
+}
+"""For each kind of clue: the question, and what is said of each file."""
 
 
 class Owners:
@@ -35,7 +45,11 @@ class Owners:
         self.unknown: dict[Arrival, tuple[OpenQuestion, list[Person]]] = {}
         """Each question, and the people whose rows wait on it."""
         self._aliases, self._answers = latest(ledger, Alias), in_force(ledger, YesNo)
-        self._groups = _canvas_groups(ledger, downloads)
+        self._groups = CanvasGroups(ledger, people, downloads := list(filter(None, downloads)))
+        for download in downloads:
+            if ledger.records[download[0].number - 1].step:  # 0.2 settled the others
+                self._groups.ask_for_list(download)
+        self._lists = _lists_given_with(ledger, people)
         held = [arrival for arrival in chain(*downloads) if arrival.question]
         settled = ([one for one in download if not one.question] for download in downloads)
         downloads = list(filter(None, settled))
@@ -44,6 +58,8 @@ class Owners:
         self._matches: dict[Arrival, Match] = {}
         self._other_classes: set[int] = set()
         self._renamed = _renamed(downloads)
+        self._unmasked = {earlier.number for earlier in self._renamed}
+        """The downloads that have come again with names. An anonymous file there is nobody new."""
         self._former_names = {later: earlier for earlier, later in self._renamed.items()}
         for download in downloads:
             if self._is_other_class(download):
@@ -94,8 +110,9 @@ class Owners:
                     newcomers[sender] = known or self.people.add(name, f"file {submission.key}")
                     match.certain = [newcomers[sender]]
                     by_words |= {words: newcomers[sender]} if words else {}
-            if match.certain:  # decisions may know the person by this file, even if it is moved
+            if len(match.certain) == 1:  # decisions may know them by this file, even if it is moved
                 self.people.register(f"file {submission.key}", match.certain[0])
+            if match.certain:
                 self._remember(arrival, match.certain)
                 self.of[arrival] = match.certain
             elif isinstance(decision, Owner) and sender.number:
@@ -105,14 +122,17 @@ class Owners:
         self.people.apply_merges()
 
     def _is_other_class(self, download: list[Arrival]) -> bool:
-        """Are most names in a Moodle download new? A known one may then be a namesake's."""
-        senders = [sender for sender in download[0].senders if sender.system == "moodle"]
-        new = [
-            sender
-            for sender in senders
-            if not (self.people.with_name(sender.name) or _alias(sender) in self._aliases)
-        ]
-        return self.people.has_roster and len(new) > len(senders) / 2
+        """Are half of a download's names new? A known one may then be a namesake's."""
+        if not self.people.has_roster:
+            return False
+        senders = download[0].senders
+        new = [one for one in senders if one.system in ("", "moodle") and self._is_new(one)]
+        return len(new) >= max(2, len(senders) / 2)
+
+    def _is_new(self, sender: Sender) -> bool:
+        words, match = name_words(sender.name), match_name(sender, self.people)
+        is_known = match.certain or match.doubted_id or self.people.with_words(words)
+        return bool(words) and not is_known and _alias(sender) not in self._aliases
 
     def _remember(self, arrival: Arrival, owners: list[Person]) -> None:
         """Note who a sender is, unless it is a group."""
@@ -177,17 +197,15 @@ class Owners:
 
     def _members(self, arrival: Arrival) -> list[Member]:
         """The lines of a roster that the LMS's own name for the submission points to."""
-        sender = arrival.submission.sender
         if arrival.dropbox:
-            return arrival.dropbox.members(sender)
-        group = self._groups.get((arrival.collected, as_key(sender.name)), [])
-        return group if any(member.number == sender.number for member in group) else []
+            return arrival.dropbox.members(arrival.submission.sender)
+        return self._groups.members(arrival)
 
     def _newcomer(self, arrival: Arrival, typed_id: str) -> str:
         """The name of the new person whose work this is, or "" if that must be asked."""
         submission, sender = arrival.submission, arrival.submission.sender
         if sender.is_anonymous:
-            return "" if arrival in self._renamed else sender.name
+            return "" if arrival.number in self._unmasked else sender.name
         lacks_login = sender.system == "blackboard" and not sender.number
         if self.people.has_roster or submission.is_loose or lacks_login:
             return ""
@@ -230,29 +248,40 @@ class Owners:
                     continue
                 if arrival.submission.content not in asked:
                     asked.add(arrival.submission.content)
-                    match = self._matches[arrival]
-                    found = (self.people.find(person.key) for person in match.candidates)
-                    candidates = list(dict.fromkeys(filter(None, found)))
-                    absent = [p for p in candidates if (p, arrival.assignment) not in present]
-                    del absent[MAX_CANDIDATES:]
-                    candidates = list(dict.fromkeys(candidates[:MAX_CANDIDATES] + absent))
-                    if (
-                        arrival.submission.sender.is_unnamed
-                        and len(missing[arrival.assignment]) == 1
-                    ):
-                        candidates = candidates or missing[arrival.assignment]
-                    question = _whose(arrival, replace(match, candidates=candidates), absent)
-                    likely = candidates[:1] if match.is_likely else []  # it may be their newer work
-                    self.unknown[arrival] = question, list(dict.fromkeys(absent + likely))
-            self._ask_about_ids_at_once(download)
+                    self.unknown[arrival] = self._question(arrival, present, missing)
+            matches = {one: self._matches[one] for one in download if one in self.unknown}
+            self._ask_at_once("ids", [one for one in matches if matches[one].doubted_id])
+            self._ask_at_once("lists", [one for one in matches if matches[one].is_by_list])
         self.unknown = dict(sorted(self.unknown.items(), key=lambda pair: pair[0].number))
 
-    def _ask_about_ids_at_once(self, download: list[Arrival]) -> None:
-        """A whole class may put words beside its ids, so those files share one question."""
-        doubted = [a for a in download if a in self.unknown and self._matches[a].doubted_id]
+    def _question(
+        self, arrival: Arrival, present: set[tuple[Person, str]], missing: dict[str, list[Person]]
+    ) -> tuple[OpenQuestion, list[Person]]:
+        """Whose it is, and who waits. `present` and `missing` say who else is in its download."""
+        match = self._matches[arrival]
+        found = (self.people.find(person.key) for person in match.candidates)
+        candidates = list(dict.fromkeys(filter(None, found)))
+        own = [person for person in candidates if person in self._lists[arrival.number]]
+        doubts = [question for person in candidates for question in person.questions]
+        if doubts and own and len(candidates) > 1:  # an answer may change who is on which list
+            return doubts[0], candidates
+        if len(candidates) > len(own) == 1 and not match.is_likely:
+            candidates = list(dict.fromkeys(own + candidates))
+            match.is_likely = match.is_by_list = True
+        absent = [p for p in candidates if (p, arrival.assignment) not in present][:MAX_CANDIDATES]
+        candidates = list(dict.fromkeys(candidates[:MAX_CANDIDATES] + absent))
+        if arrival.submission.sender.is_unnamed and len(missing[arrival.assignment]) == 1:
+            candidates = candidates or missing[arrival.assignment]
+        question = _whose(arrival, replace(match, candidates=candidates), absent)
+        if candidates and arrival.number in self._other_classes:
+            question = replace(question, has_suggestion=False)
+        likely = candidates[:1] if match.is_likely else []  # it may be their newer work
+        return question, list(dict.fromkeys(absent + likely))
+
+    def _ask_at_once(self, clue: str, doubted: list[Arrival]) -> None:
+        """A download's files share one question, if one kind of clue suggests their owners."""
         doubted = [one for one in doubted if self.unknown[one][0].suggested]
-        key = f"ids decide: {download[0].number}"
-        if len(doubted) < 2 or key in self._answers:
+        if len(doubted) < 2 or (key := f"{clue} decide: {doubted[0].number}") in self._answers:
             return
         first = [self.unknown[one][0].options[0] for one in doubted]
         each = "Ask about each of them"
@@ -260,13 +289,23 @@ class Owners:
             option("Each is that student's", *chain(*(one.decisions for one in first))),
             option(each, YesNo(key, False, each)),
         )
-        text = f"Do the ids say whose these files in {download[0].submission.place} are?"
+        text, reason = _CLUES[clue]
+        text = text.format(place=doubted[0].submission.place)
         evidence = tuple(
-            f"{arrival.submission.described} has the id of {owner.text}."
+            reason.format(file=arrival.submission.described, owner=owner.text)
             for arrival, owner in zip(doubted, first, strict=True)
         )
         question = OpenQuestion("ids", text, options, True, evidence)
         self.unknown |= {one: (question, self.unknown[one][1]) for one in doubted}
+
+
+def _lists_given_with(ledger: Ledger, people: People) -> dict[int, set[Person]]:
+    """Under each download's number, the people on the rosters that came with it."""
+    found: dict[int, set[Person]] = defaultdict(set)
+    for roster in ledger.all(Roster):
+        for number in roster.given_with:
+            found[number].update(map(people.of, roster.members))
+    return found
 
 
 def _account(sender: Sender) -> Sender:
@@ -302,8 +341,8 @@ def _typed(arrival: Arrival) -> tuple[Sender, str]:
 def _whose(arrival: Arrival, match: Match, absent: list[Person]) -> OpenQuestion:
     submission, sender = arrival.submission, arrival.submission.sender
     key, name = submission.key, _alias(sender)
-    if as_key(match.doubted_id) not in as_key(sender.name):
-        name = ""  # the id was typed in, and next week the name may be on another's file
+    if match.is_by_list or as_key(match.doubted_id) not in as_key(sender.name):
+        name = ""  # the clue was not the name, which next week may be on another's file
     candidates = match.candidates
     is_likely = match.is_likely and candidates[:1] == absent[:1] != []
     options = []
@@ -319,7 +358,7 @@ def _whose(arrival: Arrival, match: Match, absent: list[Person]) -> OpenQuestion
         evidence.append(f"The id typed into it is {submission.typed_id}.")
     if sender.system == "moodle" and not arrival.dropbox:
         evidence.append("This assignment's worksheet would settle it: give it as the class list.")
-    is_nameless = sender.is_unnamed or sender.system == "moodle"
+    is_nameless = sender.is_unnamed or sender.is_anonymous or sender.system == "moodle"
     has_suggestion = is_likely or (not is_nameless and (len(absent) == 1 or not candidates))
     text = f"Whose is {submission.described}?"
     return OpenQuestion(
@@ -373,20 +412,4 @@ def _renamed(downloads: list[list[Arrival]]) -> dict[Arrival, Arrival]:
             is_near = old.place == new.place or old.sender.is_unnamed
             if old.sender.is_anonymous or (is_moved and is_near and not new.sender.system):
                 found[earlier] = arrival
-    return found
-
-
-def _canvas_groups(
-    ledger: Ledger, downloads: list[list[Arrival]]
-) -> dict[tuple[tuple[str, ...], str], list[Member]]:
-    """Members, by assignments and group. A list of groups holds for what it was given with."""
-    collected = {download[0].number: download[0].collected for download in downloads}
-    found: dict[tuple[tuple[str, ...], str], list[Member]] = {}
-    for roster in ledger.all(Roster):
-        groups = defaultdict(list)
-        for member in roster.members:
-            if member.group:
-                groups[as_key(member.group)].append(member)
-        for number in collected.keys() & roster.given_with:
-            found |= {(collected[number], name): group for name, group in groups.items()}
     return found

@@ -32,7 +32,7 @@ from rlcourse.commands.grade.results.decisions import (
 from rlcourse.commands.grade.results.dropboxes import Dropbox, dropboxes_in, unreplaced
 from rlcourse.commands.grade.results.lateness import Deadlines, Timing
 from rlcourse.commands.grade.results.ledger import Copies, Downloaded, Exported, Ledger, Record
-from rlcourse.commands.grade.results.lms_marks import LmsMark, canvas_columns, set_in_lms
+from rlcourse.commands.grade.results.lms_marks import Columns, LmsMark, canvas_columns, set_in_lms
 from rlcourse.commands.grade.results.owners import Owners
 from rlcourse.commands.grade.results.people import People, Person
 from rlcourse.commands.grade.results.questions import OpenQuestion, yes_or_no
@@ -155,8 +155,7 @@ class Term:
     rosters: list[Roster]
     """Those that no later one has replaced."""
     dropboxes: list[Dropbox]
-    columns: dict[str, str]
-    """The heading of each assignment's column in Canvas."""
+    columns: Columns
     submissions: dict[str, Submission]
     general: list[OpenQuestion]
     """The questions on people, files, worksheets and columns. The rows have the others."""

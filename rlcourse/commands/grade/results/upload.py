@@ -102,7 +102,7 @@ def uploads(term: Term) -> Iterator[tuple[str, list[Upload], list[str]]]:
             if roster.system == "classroom":
                 found.append(_classroom(lines))
             else:
-                found.append(_canvas(roster, lines, term.columns.get(name)))
+                found.append(_canvas(roster, lines, term.columns[roster].get(name)))
         anonymous = [r for r in ready.values() if r.submission and r.submission.sender.is_anonymous]
         if anonymous:
             found = found or [Upload([])]

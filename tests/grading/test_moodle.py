@@ -277,6 +277,13 @@ def test_a_known_name_among_strangers_is_a_question(course):
     assert (course.asked(), course.totals()["Mita_1"]) == (["whose"] * 3, "")
 
 
+@pytest.mark.parametrize("number", [1, 21], ids=["the worksheet's number", "another number"])
+def test_a_known_name_beside_one_stranger_is_a_question(course, number):
+    course.grade("2.zip", moodle(Mita_1=TEN), *sheet(course))
+    course.grade("other.zip", moodle(**{f"Mita_{number}": SIX, "Ria_22": NINE}))
+    assert (course.asked(), course.totals()["Mita_1"]) == (["whose"] * 2, "")
+
+
 def test_a_new_name_and_address_under_one_number_is_a_question(course):
     course.grade("2.zip", moodle(Mita_1=TEN, Omar_2=NINE), *sheet(course))
     people = (1, "Mita Das", "das@x.edu"), (2, "Omar", "Omar@x.edu"), (3, "Zed", "Zed@x.edu")
@@ -284,6 +291,28 @@ def test_a_new_name_and_address_under_one_number_is_a_question(course):
     assert (course.asked(), uploaded(course)) == (["worksheet"], ["", "", ""])
     course.answer()
     assert course.totals() == {"Mita Das_1": "10", "Omar_2": "9", "Zed_3": "0"}
+
+
+def test_a_changed_address_is_asked_about_beside_another_sites_worksheet(course):
+    course.grade("b.zip", moodle(Ria_1=NINE), *course.roster(worksheet((1, "Ria", "Ria@y.edu"))))
+    course.grade("a.zip", moodle(Mita_1=TEN, Omar_2=NINE), *sheet(course))
+    course.answer("another Moodle site")
+    people = (1, "Mita", "roy@x.edu", graded(85)), (2, "Omar", "ali@x.edu"), (3, "Zed", "Zed@x.edu")
+    course.grade(None, None, *course.roster(worksheet(*people)))
+    course.decide("--suggested")
+    assert (course.asked(), course.totals()["Mita_1"]) == ([], "8.5")
+
+
+def test_a_name_corrected_to_another_students_is_a_question(course):
+    course.grade("a.zip", moodle(Mita_1=TEN, Omar_2=NINE), *sheet(course))
+    course.grade("b.zip", moodle(Mitu_7=SIX), *course.roster(worksheet((7, "Mitu", "m@y.edu"))))
+    corrected = course.roster(worksheet((17, "Mita", "m@y.edu")))
+    course.grade("c.zip", moodle(Mita_17=NINE_3), *corrected)
+    course.answer("same students", about="correct")
+    assert course.asked() == ["same_person"]
+    course.answer()
+    totals = course.totals()
+    assert (course.asked(), totals["Mita_1"], totals["Mitu_7"]) == ([], "10", "15")
 
 
 def test_a_worksheet_for_two_assignments_takes_ones_marks_and_keeps_moodles(course):

@@ -33,6 +33,7 @@ UNSETTLED = {"whose", "ids", "names", "worksheet"}
 """The kinds of question that leave work with no owner."""
 QUICK = [21, 114, 240, 259]
 """Seeds for the quick suite. Each has found a fault."""
+SLOW = [*range(20), 43, 66, 145, 157, 419, 509, 637, 683, 788, 828, 1504]
 
 
 @dataclass(eq=False)
@@ -242,7 +243,7 @@ class Moodle(World):
         self.grades, self.by_hand, self.seen_by_hand, self.hand_marks_in = {}, {}, {}, {}
         self.steps = [self.rename, self.readdress, self.upload, self.change_mark, self.new_sheet]
         self.steps.append(self.old_sheet)
-        self.sheets = []
+        self.sheets, self.names_in = [], {}
 
     def student_of(self, person):
         return next((one for one in self.students if person.email in one.addresses), None)
@@ -269,6 +270,7 @@ class Moodle(World):
                 cells |= {"grade": grade, "graded": f"{time:%d %B %Y, %I:%M %p}"}
             lines.append((self.numbers[student, week], student.name, student.addresses[-1], cells))
         path = self.course.roster(worksheet(*lines), f"site{self.site}-{self.tick():%j%H}.csv")[1]
+        self.names_in[path] = {student: student.name for student in self.sites[self.site]}
         self.hand_marks_in[path] = {
             key: g
             for key, g in self.by_hand.items()
@@ -281,11 +283,21 @@ class Moodle(World):
             for (student, _), (paper, time) in held.items():
                 name = f"{student.name}_{self.numbers[student, week]}_assignsubmission_file/a.ipynb"
                 archive.writestr(zipfile.ZipInfo(name, time.timetuple()[:6]), paper.file())
-        name = f"{number}.zip"
-        return folder(self.course.root, {name: stream.getvalue()}) / name, [self.sheet(week)]
+        path = folder(self.course.root, {f"{number}.zip": stream.getvalue()}) / f"{number}.zip"
+        self.names_in[path] = {student: student.name for student, _ in held}
+        return path, [self.sheet(week)]
+
+    def hides_a_namesake(self, path):
+        """Are all its names known, though the lists have shown one only as somebody else's?
+
+        Without its worksheet, nothing would tell such a download from a clean one.
+        """
+        shown = {pair for sheet in self.sheets for pair in self.names_in[sheet].items()}
+        own = self.names_in[path]
+        return set(own.values()) <= {name for _, name in shown} and not own.items() <= shown
 
     def run(self, paths, rosters):
-        if self.given and paths and self.rng.random() < 0.2:
+        if self.given and paths and self.rng.random() < 0.2 and not self.hides_a_namesake(*paths):
             rosters = []
         super().run(paths, rosters)
         for path in rosters if paths or self.given else []:
@@ -441,11 +453,7 @@ class Folders(World):
 
 @pytest.mark.parametrize("kind", [Moodle, Folders])
 @pytest.mark.parametrize(
-    "seed",
-    [
-        *QUICK,
-        *(pytest.param(seed, marks=pytest.mark.slow) for seed in (*range(20), 43, 66, 145, 157)),
-    ],
+    "seed", [*QUICK, *(pytest.param(seed, marks=pytest.mark.slow) for seed in SLOW)]
 )
 def test_every_mark_is_right_or_waits_on_a_question(kind, seed, course, monkeypatch):
     monkeypatch.setattr(batch, "mark", mark)

@@ -1,8 +1,11 @@
 """Two sections in one results folder, on Canvas and in folders of notebooks."""
 
 import pytest
-from grading.classroom import NAME, linux
+from grading.classroom import NAME, Work, linux
 from grading.term import NINE, NINE_3, SIX, TEN, TEN_3
+
+from rlcourse.commands.grade.intake.roster import Roster
+from rlcourse.commands.grade.results.ledger import Ledger
 
 pytestmark = linux
 STUDENTS = {"A": {11: "Roy, Mita", 12: "Ali, Omar"}, "B": {21: "Sen, Ria", 22: "Khan, Zed"}}
@@ -64,6 +67,25 @@ def test_each_canvas_course_has_its_own_column(course):
     assert (uploads, course.asked()) == ([["HW 2 (102)", "10.00"], ["HW 2 (202)", "6.00"]], [])
 
 
+def test_undoing_one_courses_export_leaves_the_other_its_own_column(course):
+    course.grade("a.zip", {"roymita_11_9001_a.ipynb": TEN, "aliomar_12_9002_a.ipynb": SIX})
+    for section, column in ("B", "HW 2 (102)"), ("A", "HW 2 (202)"):
+        course.grade("a.zip", None, *export(course, section, column))
+        course.answer(about="Which Canvas column")
+    with Ledger(course.out).locked() as ledger:
+        number, _ = ledger.numbered(Roster)[0]
+        step = ledger.records[number - 1].step
+    course.decide("--undo", step)
+    assert [line[-1] for line in course.upload()[0]] == ["HW 2 (202)", "10.00", "6.00"]
+
+
+def test_an_export_from_before_the_class_filled_is_no_second_course(course):
+    early = course.roster('Student,ID,Section\n"Roy, Mita",11,A\n', "early.csv")
+    course.grade("a.zip", {"roymita_11_9001_a.ipynb": TEN}, *early)
+    course.grade("a.zip", None, *export(course, "A"))
+    assert course.asked() == []
+
+
 def test_anonymous_work_that_was_replaced_is_no_student(course):
     files = {"anon_aB3dE_9001_a.ipynb": TEN, "anon_xY9zW_9002_a.ipynb": SIX}
     course.grade("anonymous.zip", files, *export(course, "A"))
@@ -101,3 +123,15 @@ def test_a_namesake_in_an_unlisted_section_replaces_nothing(course):
     assert [question.text for question in course.term().questions] == ["Whose is Mita Roy.ipynb?"]
     course.answer("A new student")
     assert course.totals()["1"] == "10"
+
+
+def test_new_names_with_listed_ids_typed_in_are_no_other_section(course):
+    roster = course.roster("id,name\n2021001,মিতা রায়\n2021002,ওমর আলী\n2021003,রিয়া সেন\n")
+    files = {
+        f"{name}.ipynb": Work().write("student_id", f'student_id = "202100{i}"')
+        for i, name in enumerate(["mita", "omar", "ria"], 1)
+    }
+    course.grade("a", files, *roster)
+    assert course.asked() == ["ids"]
+    course.decide("--suggested")
+    assert course.asked() == []

@@ -183,16 +183,23 @@ def _link_groups(arrivals: list[Arrival], groups: Groups) -> None:
 def _unlink_namesakes(arrivals: list[Arrival], dropboxes: list[Dropbox], people: People) -> None:
     """A download that came with no worksheet may be another site's, with the same numbers.
 
-    It may if two worksheets fit a folder, or if the worksheet has a classmate's number wrong.
+    It may if two worksheets fit a folder, if the worksheet has a classmate's number wrong, or if no
+    worksheet fits any of its classmates.
     """
     with_worksheet = {number for dropbox in dropboxes for number in dropbox.given_with}
     bare = [one for one in arrivals if one.dropbox and one.number not in with_worksheet]
-    unlike = {a.number for a in bare if a.dropbox and not a.dropbox.members(a.submission.sender)}
+    unlike, fitted = set(), defaultdict(set)
+    for arrival in bare:
+        if arrival.dropbox and arrival.dropbox.members(arrival.submission.sender):
+            fitted[arrival.number].add(arrival.submission.sender)
+        else:
+            unlike.add(arrival.number)
     for arrival in bare:
         sender = arrival.submission.sender
         lines = [(line, box) for box in dropboxes if (line := box.participant(sender))]
         others = people.with_name(sender.name) if lines and arrival.number in unlike else []
-        if len(lines) > 1 or len(others) > 1:
+        is_alone = len(fitted[arrival.number]) == 1 < len(arrival.senders)
+        if len(lines) > 1 or len(others) > 1 or (lines and is_alone):
             arrival.dropbox = None
             arrival.candidates = {people.of(line): box for line, box in lines}
             arrival.candidates |= {one: None for one in others if one not in arrival.candidates}

@@ -58,6 +58,14 @@ class Dropbox:
             if not any(_agree(one, line) for _, _, line in self.lines[one.number])
         ]
 
+    def share_renamed(self, worksheet: Roster) -> float:
+        """Of the numbers that it has too, the share that are strangers with another name."""
+        names = [
+            (one.name, self.lines[one.number][-1][2].name) for one in self.strangers(worksheet)
+        ]
+        renamed = sum(as_key(new) != as_key(old) for new, old in names)
+        return renamed / sum(one.number in self.lines for one in worksheet.members)
+
     def participant(self, sender: Sender) -> Member | None:
         """The line with the folder's number. Its name must agree, as groups are numbered too."""
         for _, worksheet, member in self.lines.get(sender.number, ()):
@@ -107,11 +115,13 @@ def dropboxes_in(ledger: Ledger) -> list[Dropbox]:
         sharing = [box for box in found if any(one.number in box.lines for one in sheet.members)]
         dropbox = next((box for box in sharing if not box.strangers(sheet)), None)
         if not dropbox and sharing:
-            nearest = min(sharing, key=lambda box: len(box.strangers(sheet)))
-            answer = answers.get(key := f"same worksheet: {nearest.number}, {number}")
-            dropbox = nearest if answer and answer.yes else Dropbox(number, f"moodle-{number}")
-            if not answer:
-                _ask_if_same(key, nearest, dropbox, sheet)
+            keys = {box: f"same worksheet: {box.number}, {number}" for box in sharing}
+            same = [box for box, key in keys.items() if key in answers and answers[key].yes]
+            unasked = [box for box, key in keys.items() if key not in answers]
+            dropbox = same[0] if same else Dropbox(number, f"moodle-{number}")
+            if unasked and not same:
+                nearest = min(unasked, key=lambda box: box.share_renamed(sheet))
+                _ask_if_same(keys[nearest], nearest, dropbox, sheet)
         dropbox = dropbox or Dropbox(number, "moodle")
         if not dropbox.worksheets:
             found.append(dropbox)
@@ -145,8 +155,7 @@ def unreplaced(rosters: list[Roster], people: Sequence[Set[object]]) -> list[Ros
 def _ask_if_same(key: str, old: Dropbox, new: Dropbox, sheet: Roster) -> None:
     strangers, file = old.strangers(sheet), old.worksheets[-1][1].file
     was = {one: old.lines[one.number][-1][2] for one in strangers}
-    renamed = sum(as_key(one.name) != as_key(was[one].name) for one in strangers)
-    is_likely = renamed < sum(one.number in old.lines for one in sheet.members) / 2
+    is_likely = old.share_renamed(sheet) < 0.5
     options = yes_or_no(
         key,
         f"{sheet.file} has the same students under the same numbers",

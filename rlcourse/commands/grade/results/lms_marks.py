@@ -8,7 +8,7 @@ from datetime import datetime
 
 from rlcourse.commands.grade.intake.roster import Member, Roster
 from rlcourse.commands.grade.intake.worksheet import read_amount, read_time
-from rlcourse.commands.grade.results.decisions import Column, in_force
+from rlcourse.commands.grade.results.decisions import Column
 from rlcourse.commands.grade.results.dropboxes import Dropbox
 from rlcourse.commands.grade.results.ledger import Exported, Ledger
 from rlcourse.commands.grade.results.names import as_key
@@ -47,10 +47,11 @@ def lms_key(site: str, member: Member) -> str:
 def canvas_columns(ledger: Ledger, names: list[str]) -> tuple[Columns, list[OpenQuestion]]:
     """The heading of each assignment's column. Only one with the assignment's name is certain."""
     columns: Columns = {}
-    questions, decided = [], in_force(ledger, Column).values()
+    questions = []
     for course, rosters in _canvas_courses(ledger).items():
         titles = {match[2]: match for one in rosters for match in _titles(one)}.values()  # by id
-        headings = {one.assignment: one.heading for one in decided if one.course == course}
+        decided = (one for one in ledger.all(Column) if _is_about(one, course, rosters))
+        headings = {one.assignment: one.heading for one in decided}
         for name in names:
             own = [title[0] for title in titles if as_key(title[1]) == as_key(name)]
             if len(own) == 1 and headings.get(name, name) == name:
@@ -60,6 +61,13 @@ def canvas_columns(ledger: Ledger, names: list[str]) -> tuple[Columns, list[Open
         questions += [_which_column(n, free, course, file) for n in names if n not in headings]
         columns |= dict.fromkeys(rosters, headings)
     return columns, questions
+
+
+def _is_about(decision: Column, course: int, rosters: list[Roster]) -> bool:
+    """A column's id names its course, even once an earlier course's export has been undone."""
+    if decision.heading == decision.assignment:
+        return decision.course == course
+    return any(column_in(roster, decision.heading) is not None for roster in rosters)
 
 
 def _titles(roster: Roster) -> list[re.Match[str]]:
@@ -72,7 +80,8 @@ def _canvas_courses(ledger: Ledger) -> dict[int, list[Roster]]:
     def are_alike(old: Roster, new: Roster) -> bool:
         ids = [{title[2] for title in _titles(one)} for one in (old, new)]
         both = {one.number for one in old.members} & {one.number for one in new.members}
-        return bool(ids[0] & ids[1]) or len(both) > len(new.members) / 2
+        fewest = min(len(old.members), len(new.members))
+        return bool(ids[0] & ids[1]) or len(both) > fewest / 2
 
     courses: dict[int, list[Roster]] = {}
     for number, roster in ledger.numbered(Roster):

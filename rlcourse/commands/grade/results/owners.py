@@ -125,13 +125,18 @@ class Owners:
         """Are half of a download's names new? A known one may then be a namesake's."""
         if not self.people.has_roster:
             return False
-        senders = download[0].senders
-        new = [one for one in senders if one.system in ("", "moodle") and self._is_new(one)]
-        return len(new) >= max(2, len(senders) / 2)
+        new = {one.submission.sender for one in download if self._is_new(one)}
+        may_be_stray = len(new) == 1 and not any(sender.system for sender in new)
+        return len(new) >= len(download[0].senders) / 2 and not may_be_stray
 
-    def _is_new(self, sender: Sender) -> bool:
-        words, match = name_words(sender.name), match_name(sender, self.people)
-        is_known = match.certain or match.doubted_id or self.people.with_words(words)
+    def _is_new(self, arrival: Arrival) -> bool:
+        """Has it a name, and nothing that points to someone known?"""
+        people, sender = self.people, arrival.submission.sender
+        is_found = self._members(arrival) or people.with_id(arrival.submission.typed_id)
+        if is_found or sender.system not in ("", "moodle"):
+            return False
+        words, match = name_words(sender.name), match_name(sender, people)
+        is_known = match.certain or match.doubted_id or people.with_words(words)
         return bool(words) and not is_known and _alias(sender) not in self._aliases
 
     def _remember(self, arrival: Arrival, owners: list[Person]) -> None:

@@ -178,8 +178,13 @@ class People:
         answer = self._answers.get(subject := f"corrects: {number}")
         corrects = answer.yes if answer else is_likely_same
         pairs = [(members[i], by_id[i][0]) for i in clashes]
+        named = set(chain(*by_name))
         for i in clashes:
-            free = [person for person in by_name[i] if person not in taken] or by_id[i][:1]
+            free = [person for person in by_name[i] if person not in taken]
+            if corrects and free and by_id[i][0] not in named:
+                by_name[i] = [by_id[i][0], *free]  # was the name corrected, or the id? It is asked
+                continue
+            free = free or by_id[i][:1]
             if corrects and len(free) == 1 and free[0] not in taken:
                 taken.add(found.setdefault(i, free[0]))
             by_id[i] = []

@@ -4,7 +4,7 @@ import pytest
 from grading.classroom import NAME, Work, linux
 from grading.term import NINE, NINE_3, SIX, TEN, TEN_3
 
-from rlcourse.commands.grade.intake.roster import Roster
+from rlcourse.commands.grade.results.deciding import history
 from rlcourse.commands.grade.results.ledger import Ledger
 
 pytestmark = linux
@@ -72,10 +72,10 @@ def test_undoing_one_courses_export_leaves_the_other_its_own_column(course):
     for section, column in ("B", "HW 2 (102)"), ("A", "HW 2 (202)"):
         course.grade("a.zip", None, *export(course, section, column))
         course.answer(about="Which Canvas column")
+    term = course.term()
     with Ledger(course.out).locked() as ledger:
-        number, _ = ledger.numbered(Roster)[0]
-        step = ledger.records[number - 1].step
-    course.decide("--undo", step)
+        step = next(one for one in history(ledger, term) if "the roster B.csv" in one.text)
+    course.decide("--undo", step.number)
     assert [line[-1] for line in course.upload()[0]] == ["HW 2 (202)", "10.00", "6.00"]
 
 

@@ -49,21 +49,19 @@ class Dropbox:
         found = {key: group if len(names[key]) == 1 else [] for key, group in groups.items()}
         self.groups = found | self.groups if number in self.outdated else self.groups | found
 
-    def strangers(self, worksheet: Roster) -> list[Member]:
-        """Its lines that give one of these numbers to someone else, as far as they show."""
+    def strangers(self, worksheet: Roster) -> list[tuple[Member, Member]]:
+        """Its lines that seem to give one of these numbers to someone else, each with our last."""
         known = (one for one in worksheet.members if one.number in self.lines)
         return [
-            one
+            (one, self.lines[one.number][-1][2])
             for one in known
             if not any(_agree(one, line) for _, _, line in self.lines[one.number])
         ]
 
     def share_renamed(self, worksheet: Roster) -> float:
         """Of the numbers that it has too, the share that are strangers with another name."""
-        names = [
-            (one.name, self.lines[one.number][-1][2].name) for one in self.strangers(worksheet)
-        ]
-        renamed = sum(as_key(new) != as_key(old) for new, old in names)
+        strangers = self.strangers(worksheet)
+        renamed = sum(as_key(one.name) != as_key(was.name) for one, was in strangers)
         return renamed / sum(one.number in self.lines for one in worksheet.members)
 
     def participant(self, sender: Sender) -> Member | None:
@@ -154,7 +152,6 @@ def unreplaced(rosters: list[Roster], people: Sequence[Set[object]]) -> list[Ros
 
 def _ask_if_same(key: str, old: Dropbox, new: Dropbox, sheet: Roster) -> None:
     strangers, file = old.strangers(sheet), old.worksheets[-1][1].file
-    was = {one: old.lines[one.number][-1][2] for one in strangers}
     is_likely = old.share_renamed(sheet) < 0.5
     options = yes_or_no(
         key,
@@ -163,8 +160,8 @@ def _ask_if_same(key: str, old: Dropbox, new: Dropbox, sheet: Roster) -> None:
         is_likely,
     )
     evidence = tuple(
-        f"Participant {one.number} was {was[one].described}, and is {one.described} now."
-        for one in strangers[:3]
+        f"Participant {one.number} was {was.described}, and is {one.described} now."
+        for one, was in strangers[:3]
     )
     text = f"Are {sheet.file} and the earlier {file} for one assignment in Moodle?"
     new.question = OpenQuestion("worksheet", text, options, True, evidence)
